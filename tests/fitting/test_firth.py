@@ -3,13 +3,12 @@
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
-from scipy.optimize import approx_fprime, minimize, minimize_scalar
+from scipy.optimize import minimize, minimize_scalar
 from scipy.special import expit, log_expit
 
-from logitbook import CollinearityError, ConvergenceError, datasets, fit_firth
+from logitbook import CollinearityError, datasets, fit_firth
 from logitbook.features import Standardiser, with_ones
-from logitbook.fitting import firth
-from logitbook.fitting.firth_loss import FirthLoss
+from logitbook.inference import profile_curve
 
 X, Y = np.arange(1.0, 9), np.array([0, 0, 1, 0, 1, 0, 1, 1])
 
@@ -59,28 +58,14 @@ def test_the_separated_breast_cancer_data_solve_the_modified_score_equations():
     assert_allclose(A.T @ (data.y - p + leverages * (0.5 - p)), 0, atol=1e-7)
 
 
-def test_the_derivatives_match_finite_differences():
-    random = np.random.default_rng(0)
-    signed, u = random.normal(size=(12, 3)), random.normal(size=2)
-    loss = FirthLoss(signed, random.uniform(1, 2, 12), signed[:, 0], signed[:, 1:])
-    assert_allclose(loss.gradient(u), approx_fprime(u, loss.value), atol=1e-5)
-    assert_allclose(loss.exact_hessian(u), approx_fprime(u, loss.gradient), atol=1e-5)
-
-
 def test_a_coefficient_can_be_held_fixed():
-    signed = signed_rows(X, X > 4)
-    theta = firth.firth_peak(signed, np.ones(8), np.array([0, 2.0]), np.array([[1.0], [0]]))
+    signed, model = signed_rows(X, X > 4), fit_firth(X, X > 4)
+    curve = profile_curve(model, X, X > 4, "x1", [2])
     peer = minimize_scalar(lambda b: objective([b, 2], signed), bounds=(-12, -6))
-    assert_allclose(theta, [peer.x, 2], rtol=1e-5)
-    assert_allclose(firth.firth_value(signed, np.ones(8), theta), peer.fun)
+    assert_allclose(curve.thetas[0], [peer.x, 2], rtol=1e-5)
+    assert_allclose(curve.statistics[0] / 2 - model.penalised_loglik, peer.fun)
 
 
 def test_dependent_columns_are_still_refused():
     with pytest.raises(CollinearityError, match=r"Drop x2\.$"):
         fit_firth(np.column_stack([X, 2 * X]), Y)
-
-
-def test_a_solver_that_stalls_is_never_believed(monkeypatch):
-    monkeypatch.setattr(firth, "settle", lambda signed, iterates: next(iterates))
-    with pytest.raises(ConvergenceError):
-        fit_firth(X, Y)

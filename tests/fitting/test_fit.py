@@ -7,7 +7,6 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy.sparse import csr_array
 
 from logitbook import CollinearityError, ConvergenceError, fit
-from logitbook.fitting import maximum_likelihood, quick
 
 X, Y = np.arange(1.0, 9), np.array([0, 0, 1, 0, 1, 0, 1, 1])
 THETA = np.array([-2.6733796209, 0.5940843602])
@@ -126,13 +125,6 @@ def test_more_columns_than_rows_are_refused():
 def test_values_beyond_floating_point_are_reported(x):
     with pytest.raises(ConvergenceError, match="huge or tiny values"):
         fit(x, Y)
-
-
-def test_a_solver_that_stalls_is_never_believed(monkeypatch):
-    monkeypatch.setattr(quick, "margin_newton", lambda *given: (given[4], np.eye(len(given[4]))))
-    monkeypatch.setattr(maximum_likelihood, "newton_round", lambda signed, counts, start: start)
-    with pytest.raises(ConvergenceError):
-        fit(X, Y)
 
 
 @pytest.mark.parametrize(

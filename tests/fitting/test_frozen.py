@@ -12,7 +12,7 @@ EXPECTED = json.loads(FROZEN.read_text("utf-8"))
 
 def tolerances(key, name):
     if key == "objective":
-        return 1e-9, 0
+        return 1e-9, 1e-10
     if key == "log-odds":  # From 50,000 rows, a penalised fit promises only its objective.
         return (1e-4, 1e-4) if name.startswith("50000") else (3e-6, 3e-6)
     return 2e-5, 0

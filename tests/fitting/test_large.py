@@ -20,9 +20,8 @@ from logitbook import (
     fit_path,
 )
 from logitbook.features import with_ones
-from logitbook.fitting import OneClassError, fits
-from logitbook.fitting.large import path
-from logitbook.fitting.large.sweeps import sweeps
+from logitbook.fitting import OneClassError
+from logitbook.fitting.driver import MAX_STRIDE
 
 ROWS = 200_000
 # Repeating every row leaves the mean loss, and so the fit, as it was.
@@ -43,18 +42,6 @@ def mapped(tmp_path_factory):
     return mapped
 
 
-@pytest.fixture
-def sweeps_alone(monkeypatch):
-    """Fail if a fit falls back on a method that copies X."""
-
-    def refuse(*_):
-        pytest.fail("The sweeps gave up.")
-
-    monkeypatch.setattr(fits, "QuickPath", refuse)
-    monkeypatch.setattr(fits, "maximum_likelihood", refuse)
-    monkeypatch.setattr(fits.PenalisedPath, "fit", refuse)
-
-
 def drawn(columns=5):
     random = np.random.default_rng(0)
     features = random.normal(size=(ROWS, columns))
@@ -73,8 +60,7 @@ def assert_optimal(model, features, y, weights=1.0):
     assert (np.abs(slopes) <= penalty.l1 + allowed)[~used].all()
 
 
-@pytest.mark.usefixtures("sweeps_alone")
-class TestWithoutCopying:
+class TestInChunks:
     @pytest.mark.parametrize("labels", [(0, 1), (-1, 1), (1, 2), (False, True), ("否", "是")])
     def test_any_coding_gives_the_same_fit(self, labels, mapped):
         model = fit(mapped(X), np.array(labels)[Y], positive=labels[1])
@@ -114,7 +100,7 @@ class TestWithoutCopying:
         elif kind == "sorted":
             features, y = features[np.argsort(y)], np.sort(y)
         else:
-            y[:: path.MAX_STRIDE] ^= True
+            y[:: MAX_STRIDE] ^= True
         assert_optimal(fit(mapped(features), y, penalty), features, y)
 
     @pytest.mark.parametrize("value", [0.1, [0.3, 0.1 + 0.2]])
@@ -199,13 +185,3 @@ def test_bad_input_is_refused_with_the_cause(mapped):
         for view in (table, table[:, 1]):
             with pytest.raises(ValueError, match=rf"X\[199999.*\] is {name}"):
                 fit(view, Y)
-
-
-@pytest.mark.parametrize("penalty", PENALTIES[::2], ids=str)
-def test_sweeps_that_claim_too_much_are_never_believed(penalty, monkeypatch):
-    def boastful(*given):
-        return ((point, 0.0) for point, _ in sweeps(*given))
-
-    monkeypatch.setattr(path, "sweeps", boastful)
-    features, y = drawn(3)
-    assert_optimal(fit(features, y, penalty), features, y)

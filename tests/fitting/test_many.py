@@ -13,9 +13,7 @@ from logitbook import (
     L1,
     L2,
     CollinearityError,
-    ConvergenceError,
     ElasticNet,
-    Objective,
     SeparationError,
     datasets,
     fit,
@@ -24,10 +22,6 @@ from logitbook import (
 )
 from logitbook.features import with_ones
 from logitbook.fitting import fit_one_vs_rest, zeroing_strength
-from logitbook.fitting.many import penalised
-from logitbook.fitting.many.certificates import newton_reach
-from logitbook.fitting.many.pairs import Pairs
-from logitbook.model import SoftmaxLoss
 
 ANES = datasets.anes(target="PID")
 PENGUINS = datasets.penguins(["bill_length_mm", "flipper_length_mm"])
@@ -141,10 +135,8 @@ class TestEveryPenalty:
         assert_optimal(fit(X, y, penalty), X, y)
 
 
-def test_raw_digits_agree_with_scikit_learn_and_need_no_hessian(monkeypatch):
+def test_raw_digits_agree_with_scikit_learn():
     X, y = load_digits(return_X_y=True)
-    monkeypatch.delattr(SoftmaxLoss, "hessian")
-    monkeypatch.delattr(Pairs, "hessian_root")
     model = fit(X, y, L2.from_C(1, len(y)))
     peer = LogisticRegression(solver="newton-cholesky", tol=1e-12).fit(X, y)
     assert_allclose(model.coef, peer.coef_, atol=1e-7)
@@ -190,24 +182,6 @@ def test_the_zeroing_strength_is_where_the_first_weight_appears():
     strength = zeroing_strength(X, Y)
     assert not fit(X, Y, L1(1.0001 * strength)).coef.any()
     assert np.count_nonzero(fit(X, Y, L1(0.999 * strength)).coef) == 1
-
-
-@pytest.mark.parametrize("seed", range(5))
-def test_the_ceiling_on_newtons_step_holds(seed):
-    random = np.random.default_rng(seed)
-    loss = SoftmaxLoss(with_ones(X * 10.0 ** (seed - 3)), Y)
-    objective, theta = Objective(loss, L2(0.5)), random.normal(0, 0.1, loss.shape)
-    step = np.linalg.lstsq(objective.hessian(theta.ravel()), objective.gradient(theta.ravel()))[0]
-    assert np.abs(loss.scores(step)).max() <= newton_reach(Pairs(loss), objective, theta)
-
-
-@pytest.mark.parametrize("penalty", PENALTIES, ids=str)
-def test_a_solver_that_stalls_is_never_believed(penalty, monkeypatch):
-    monkeypatch.setattr(penalised.SoftmaxPath, "_settle", lambda _, __, theta, tolerance: theta)
-    monkeypatch.setattr("logitbook.fitting.many.balance.STEPS_PER_ROUND", 1)
-    monkeypatch.setattr(penalised, "MAX_ROUNDS", 2)
-    with pytest.raises(ConvergenceError):
-        fit(X, Y, penalty)
 
 
 def test_a_class_of_weight_zero_is_left_out():

@@ -8,10 +8,9 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.datasets import load_digits
 
-from logitbook import ConvergenceError, SeparationError, datasets, fit
+from logitbook import SeparationError, datasets, fit
 from logitbook.features import with_ones
 from logitbook.fitting import check_separation
-from logitbook.fitting.many import separation
 from tests.fitting.oracle import separable_rows
 
 FEATURES = {
@@ -72,21 +71,6 @@ def test_the_verdict_agrees_with_linprog_on_400_problems(kind, disguise):
     assert len(verdicts) == 2 or disguise == "no intercept"
 
 
-def test_the_thorough_search_alone_agrees_with_linprog(monkeypatch):
-    monkeypatch.setattr(separation, "runaway_part", lambda *_: None)
-    random = np.random.default_rng(0)
-    for kind in [*FEATURES] * 4:
-        X, y = random_problem(random, kind)
-        assert_array_equal(check_separation(X, y).rows, separable_pairs(with_ones(X), y))
-
-
-def test_a_search_that_cannot_finish_gives_no_fit(monkeypatch):
-    monkeypatch.setattr(separation, "runaway_part", lambda *_: None)
-    monkeypatch.setattr(separation, "MAX_ENTRIES", 0)
-    with pytest.raises(ConvergenceError):
-        fit([0, 0, 0, 1, 1], [0, 1, 2, 0, 1])
-
-
 def test_sectors_are_separated_although_no_class_stands_apart_from_the_rest():
     angles = np.radians([-50, 50, 70, 170, 190, 290] * 2)
     radii = np.repeat([1, 20], 6)[:, None]
@@ -120,8 +104,7 @@ def test_a_row_of_weight_zero_cannot_make_the_classes_overlap():
     assert np.argwhere(verdict.rows).tolist() == [[3, 2], [4, 2]]
 
 
-def test_hundreds_of_coefficients_need_no_matrix_of_pairs(monkeypatch):
-    monkeypatch.setattr(separation, "MAX_ENTRIES", 0)
+def test_hundreds_of_coefficients_get_a_verdict():
     X, y = load_digits(return_X_y=True)
     verdict = check_separation(X[:, :26], y)
     assert verdict.kind == "quasi-complete"

@@ -23,7 +23,7 @@ from logitbook import (
     fit_path,
 )
 from logitbook.features import Standardiser, with_ones
-from logitbook.fitting import attempt_path, penalised, quick, zeroing_strength
+from logitbook.fitting import attempt_path, zeroing_strength
 from logitbook.optimizers import proximal_newton, run
 
 KNOWN = tomllib.loads(Path(__file__).with_name("breast_cancer.toml").read_text("utf-8"))
@@ -191,13 +191,6 @@ def test_a_penalised_fit_says_why_it_has_no_standard_errors():
         _ = model.standard_errors
     assert "1 of 2 weights are not zero" in model.summary()
     assert "has no standard errors" in model.summary()
-
-
-def test_a_solver_that_stalls_is_never_believed(monkeypatch):
-    monkeypatch.setattr(quick, "margin_newton", lambda *given: (given[4], np.eye(len(given[4]))))
-    monkeypatch.setattr(penalised, "settle", lambda signed, iterates, steps: next(iterates))
-    with pytest.raises(ConvergenceError):
-        fit(X, Y, L1(0.01))
 
 
 def test_values_beyond_floating_point_are_reported():

@@ -10,7 +10,6 @@ from logitbook import L1, L2, LogLoss, Objective, datasets, fit, optimizers
 from logitbook.features import with_ones
 from logitbook.model import Restricted, SoftmaxLoss, softmax
 from logitbook.optimizers import conjugate_gradient, newton_cg, run
-from logitbook.optimizers.conjugate import softmax_curvature
 
 RANDOM = np.random.default_rng(0)
 X = RANDOM.normal(size=(40, 2))
@@ -65,14 +64,6 @@ def test_two_class_softmax_is_the_binary_fit():
     theta = run(loss, optimizers.undamped_newton(loss, np.zeros(2)), tolerance=1e-11).theta
     assert_allclose(theta, model.theta)
     assert_allclose(np.linalg.inv(loss.rows * loss.hessian(theta)), model.covariance, rtol=1e-6)
-
-
-def test_products_are_those_of_the_hessian():
-    random = np.random.default_rng(1)
-    objective = Objective(SoftmaxLoss(with_ones(X), Y, random.random(40)), L2(0.3))
-    theta, vector = random.normal(size=(2, 9))
-    times, _ = softmax_curvature(objective.loss, 0.3 * objective.penalised, theta)
-    assert_allclose(times(vector), objective.hessian(theta) @ vector)
 
 
 def test_conjugate_gradients_solve_a_system():

@@ -9,12 +9,11 @@ from logitbook.fitting.errors import (
     SeparationError,
 )
 from logitbook.fitting.firth import fit_firth
-from logitbook.fitting.fits import attempt_path, fit, fit_path
+from logitbook.fitting.fits import attempt_path, check_separation, fit, fit_path, zeroing_strength
 from logitbook.fitting.fitted import Model, SoftmaxModel
 from logitbook.fitting.one_vs_rest import OneVsRest, fit_one_vs_rest
-from logitbook.fitting.penalised import zeroing_strength
-from logitbook.fitting.summary_text import Summary
-from logitbook.fitting.verdict import Separation, check_separation
+from logitbook.fitting.summary import Summary
+from logitbook.fitting.verdict import Separation
 
 __all__ = [
     "CollinearityError",

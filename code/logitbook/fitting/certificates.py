@@ -1,4 +1,4 @@
-"""Proofs that the classes overlap or are separated, checked without trusting what found them.
+"""Proofs that an optimum is near, or that there is none, which do not trust what found them.
 
 `signed` is X with each negative row multiplied by -1. So signed @ theta holds the margins,
 which are positive for the rows on their own side of the boundary.
@@ -7,14 +7,148 @@ which are positive for the rows on their own side of the boundary.
 import numpy as np
 
 from logitbook.arrays import EPSILON, Mask, Matrix, Vector
+from logitbook.model import soft_threshold
+from logitbook.model.binary import FAR
+from logitbook.model.scored import Point, ScoredObjective
+from logitbook.optimizers.proximal_newton import inverse_root
 
+# A fit is done when Newton's step could move no score further than this.
+REACH = 1e-6
+# Forming a Hessian loses digits. Below this eigenvalue, leave the question to QR.
+LEAST_CURVATURE = 1e-9
+# The pulls on a coefficient balance when they cancel to ten digits.
+BALANCE = 1e-10
+# A proof from a sample's curvature must put the objective within this share of its minimum.
+GAP = 1e-11
 # A margin whose terms cancel to twelve digits is zero: that row lies on the boundary.
 TIE = 1e-12
 
 
-def slack_of(signed: Matrix, blur: Vector) -> Matrix:
-    """How far each entry may be from its true value, given each column's blur."""
-    return TIE * np.abs(signed) + blur
+def is_near(
+    objective: ScoredObjective,
+    point: Point,
+    floor: Matrix,
+    extents: Vector,
+    error: Vector | float = 0.0,
+    reach: float = REACH,
+) -> Mask:
+    """Whether an optimum provably exists, and Newton's step moves no score by more than `reach`.
+
+    Moving a score by t changes its row's curvature by a factor of at most exp(t). So if the step
+    is short, the objective keeps close to its quadratic far beyond it, and has its minimum there.
+    In units that give `floor`, which must not overstate the Hessian, a diagonal of ones, the step
+    moves a score by at most |extents| |slope| / (the least eigenvalue).
+    """
+    free, slope = _free_slope(objective, point)
+    if objective.penalty.l1 and slope[(point.theta == 0) & objective.penalised].any():
+        return np.zeros((), dtype=bool)
+    # No row's pull exceeds its loss, so the loss limits the gradient's rounding error.
+    rounding = 8 * EPSILON * point.scores.shape[-1] ** 0.5 * extents + error
+    pulls = np.abs(slope) / reach + 10 * point.loss[..., None] * rounding
+    if not free.all():
+        pulls, extents = pulls[free], np.broadcast_to(extents, free.shape)[free]
+        floor = floor[free.ravel()][:, free.ravel()]
+    elif free.ndim > 1:
+        pulls, extents = pulls.ravel(), np.resize(extents, free.size)
+    sizes = np.sqrt(floor.diagonal(0, -2, -1))
+    pulls, lengths = pulls / sizes, extents / sizes
+    needed = np.sqrt(np.vecdot(pulls, pulls) * np.vecdot(lengths, lengths))
+    return curves_more_than(floor, LEAST_CURVATURE + needed)
+
+
+def extents_at(objective: ScoredObjective, scores: Vector) -> Vector:
+    """Each column's largest size, leaving out any row so far on its own side that it has no pull."""
+    pulling = objective.likelihood.margins(scores) < FAR
+    return objective.design.extents(pulling.any(axis=0) if pulling.ndim > 1 else pulling)
+
+
+def curves_more_than(hessian: Matrix, least: Vector | float) -> Mask:
+    """Whether every eigenvalue exceeds `least`, in units that give a diagonal of ones."""
+    diagonal = hessian.diagonal(0, -2, -1)
+    usable = (np.asarray(least) < 1) & ((diagonal > 1e-200) & (diagonal < np.inf)).all(axis=-1)
+    if hessian.ndim > 2:
+        sizes = np.sqrt(diagonal[usable])
+        unit = hessian[usable] / sizes[:, None] / sizes[..., None]
+        usable[usable] = np.linalg.eigvalsh(unit)[:, 0] > np.asarray(least)[usable]
+    elif usable:
+        # Cholesky's factor exists only if every eigenvalue is positive, and is cheaper to find.
+        try:
+            np.linalg.cholesky(hessian - np.diag(least * diagonal))
+        except np.linalg.LinAlgError:
+            return ~usable
+    return usable
+
+
+def gap_by_floor(objective: ScoredObjective, point: Point, floor: Matrix) -> float:
+    """A ceiling on how far the objective can fall, once `is_near` holds with a reach of 0.1."""
+    free, slope = _free_slope(objective, point)
+    return float(slope[free] @ np.linalg.solve(floor[free][:, free], slope[free]))
+
+
+def duality_gap(objective: ScoredObjective, point: Point) -> float:
+    """A ceiling on how far an objective with an L2 penalty can fall. It needs no Hessian.
+
+    Any probabilities that give each class its true total put a floor under the objective. Get
+    them from the present ones, by Newton's step in the intercepts alone.
+    """
+    likelihood, design = objective.likelihood, objective.design.dense()
+    gradient, cost = point.gradient, 0.0
+    if (ones := ~objective.penalised).any():
+        block = likelihood.hessian(design.chosen(ones), point.scores)
+        shift = np.append(0, np.linalg.solve(block[1:, 1:], -gradient[1:, 0]))
+        if not np.abs(shift).max() < REACH:
+            return np.inf
+        moves = np.broadcast_to(shift[:, None], point.scores.shape)
+        gradient = gradient + design.total(likelihood.curving(point.scores)(moves))
+        cost = shift @ block @ shift
+    return float(cost + (gradient[:, ~ones] ** 2).sum() / (2 * objective.penalty.l2))
+
+
+def is_negligible(objective: ScoredObjective, point: Point, step: Vector) -> bool:
+    """Whether the step moves no margin m by more than REACH * (1 + |m|), plus rounding."""
+    margins = objective.likelihood.margins(point.scores)
+    excess = np.abs(objective.margins(step)) - REACH * (1 + np.abs(margins))
+    return bool(excess.max() <= 0 or (excess <= _margin_rounding(objective, point)).all())
+
+
+def is_balanced(objective: ScoredObjective, point: Point, share: float = BALANCE) -> bool:
+    """Whether the penalty cancels the rows' pulls on every coefficient, or holds it at zero.
+
+    These are the Karush-Kuhn-Tucker conditions, to that share of the pulls' total size.
+    """
+    allowed = _total_sizes(
+        objective, objective.pulls(point) * (share + _margin_rounding(objective, point))
+    )
+    # A common shift of the classes passes the rounding of a column's largest weight to the others.
+    allowed += share * objective.l2 * np.abs(np.atleast_2d(point.theta)).max(axis=0)
+    return bool((np.abs(_free_slope(objective, point)[1]) <= allowed).all())
+
+
+def proves_overlap(
+    objective: ScoredObjective, amounts: Vector, error: Vector | float, span: Matrix | None = None
+) -> bool:
+    """Whether these amounts of the signed rows balance too well for any separation in the span.
+
+    Let B be the rows times their amounts, and r their sum. A direction v that lowers no margin has
+    r . v = sum(B v) >= |B v|. In coordinates where |B v| = |v|, an r shorter than 1 rules that out.
+    The proof leaves room for rounding, and for each column's entries to be wrong by its `error`.
+    """
+    likelihood, design = objective.likelihood, objective.design.dense()
+    total = design.total(likelihood.gathered(amounts))
+    free = likelihood.identified(total, objective.penalised)
+    errors = 8 * EPSILON * np.sqrt(amounts.size) * _total_sizes(objective, amounts)
+    errors += amounts.sum() * error
+    span = np.eye(free.sum()) if span is None else span
+    try:
+        axes = span @ inverse_root(likelihood.margin_root(design, amounts)[:, free.ravel()] @ span)
+    except np.linalg.LinAlgError:
+        return False
+    return bool(np.linalg.norm(np.abs(total[free] @ axes) + errors[free] @ np.abs(axes)) < 0.5)
+
+
+def slack_of(signed: Matrix, error: Vector) -> Matrix:
+    """How far each entry may be from its true value, given each column's rounding error."""
+    return TIE * np.abs(signed) + error
 
 
 def sides(signed: Matrix, slack: Matrix, direction: Vector) -> Vector:
@@ -29,18 +163,36 @@ def separated_rows(signed: Matrix, slack: Matrix, direction: Vector) -> Mask:
     return (side > 0) & (side >= 0).all()
 
 
-def proves_overlap(signed: Matrix, weights: Vector, blur: Vector | float = 0.0) -> bool:
-    """Whether these non-negative row weights balance the rows too well for any separation.
+def margin_sides(objective: ScoredObjective, direction: Vector, error: Vector) -> Vector:
+    """`sides` for any likelihood. With K classes, `signed` would be too large to form."""
+    slack = TIE * _margin_sizes(objective, direction) + (np.abs(direction) @ error).sum()
+    return np.sign(soft_threshold(objective.margins(direction), slack))
 
-    Let B be the weighted rows and r their sum. A unit direction v that lowers no margin has
-    |r| >= r . v = sum(B v) >= |B v| >= B's least singular value. So a shorter r rules v out.
-    With a blur, the proof leaves room for each column's entries to be wrong by that much.
-    """
-    weighted = signed * weights[:, None]
-    totals = np.abs(weighted).sum(axis=0)
-    if not ((weights >= 0).all() and (totals > 0).all()):
-        return False
-    weighted = weighted / totals
-    rounding = 8 * EPSILON * np.sqrt(weighted.size) + weights.sum() * np.linalg.norm(blur / totals)
-    imbalance = np.linalg.norm(weighted.sum(axis=0)) + rounding
-    return bool(imbalance < np.linalg.svd(weighted, compute_uv=False)[-1] / 2)
+
+def _free_slope(objective: ScoredObjective, point: Point) -> tuple[Mask, Vector]:
+    """The entries that are free to move, and the objective's steepest slope along every entry."""
+    free = objective.likelihood.identified(point.theta, objective.penalised)
+    if not objective.penalty.l1:
+        return free, point.gradient
+    held = (point.theta == 0) & objective.penalised
+    beyond = soft_threshold(point.gradient, objective.l1 * (1 + BALANCE))
+    return free & ~held, np.where(
+        held, beyond, point.gradient + objective.l1 * np.sign(point.theta)
+    )
+
+
+def _margin_sizes(objective: ScoredObjective, theta: Vector) -> Vector:
+    """The margins as they would be if none of their terms cancelled."""
+    sizes = objective.design.dense().unsigned.product(np.abs(theta))
+    return objective.likelihood.unsigned().margins(sizes)
+
+
+def _total_sizes(objective: ScoredObjective, amounts: Vector) -> Vector:
+    """The sum of these amounts of the signed rows, as it would be if no terms cancelled."""
+    sizes = objective.likelihood.unsigned().gathered(amounts)
+    return objective.design.dense().unsigned.total(sizes)
+
+
+def _margin_rounding(objective: ScoredObjective, point: Point) -> Vector:
+    """How far rounding may have moved each margin. No more than 0.001 is ever excused."""
+    return np.minimum(16 * EPSILON * _margin_sizes(objective, point.theta), 1e-3)

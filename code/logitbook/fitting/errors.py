@@ -2,12 +2,6 @@
 
 from logitbook.arrays import Mask, Vector
 
-NO_STANDARD_ERRORS = (
-    "A penalised fit has no standard errors: the penalty pulls each weight towards zero,\n"
-    "so a Wald test or interval would mislead. For those, use no penalty or, with two\n"
-    "classes, fit_firth."
-)
-
 
 class NoFitError(ValueError):
     """The input is well formed, but has no fit. Resamples and folds catch this and count it."""

@@ -1,35 +1,28 @@
 """Firth's fit, which is finite even when the classes are separated."""
 
-from contextlib import suppress
 from dataclasses import replace
-from itertools import islice
+from itertools import islice, pairwise
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from logitbook.arrays import Matrix, Vector
+from logitbook.arrays import EPSILON, Mask, Matrix, Vector
 from logitbook.fitting.collinearity import refuse_dependent_columns
-from logitbook.fitting.errors import ConvergenceError, unconfirmed
-from logitbook.fitting.firth_loss import FirthLoss, RoughFirthLoss
+from logitbook.fitting.driver import minimise
+from logitbook.fitting.errors import ConvergenceError, SeparationError, unconfirmed
+from logitbook.fitting.fits import maximum_likelihood, model_at
 from logitbook.fitting.fitted import Model, WeightKind
-from logitbook.fitting.optimum import (
-    MAX_ROUNDS,
-    covariance_root,
-    information_rows,
-    inverse_root,
-    is_negligible,
-    margin_loss,
-    settle,
-)
 from logitbook.fitting.problem import Problem
-from logitbook.fitting.robust import with_sandwich
-from logitbook.fitting.verdict import separated_terms
-from logitbook.optimizers import newton
+from logitbook.model.binary import Binary
+from logitbook.model.firth import Firth
+from logitbook.model.scored import Point, ScoredObjective
+from logitbook.optimizers.engine import newton_points
+from logitbook.optimizers.solvers import Direct, firth_step
 
 # A row far from the others can give the penalised likelihood several peaks: one where that row
-# keeps the fit flat, and one where it is let go. So climb from zero, and from steeper fits too.
+# keeps the fit flat, and one where it is let go. So climb from a flat fit, and from steeper ones.
 START_STEPS = (0, 3, 6)
-COSTLY_HESSIAN = 2e6  # rows x terms³
+SCOUT_STEPS, BEST = 30, 3
 
 
 def fit_firth(
@@ -51,71 +44,88 @@ def fit_firth(
     """
     problem = Problem.of(X, y, sample_weight, positive, intercept, weight_kind=weight_kind)
     with np.errstate(all="ignore"):
-        design = problem.design()
-        refuse_dependent_columns(design, remedy="")
-        signed, counts = problem.signed(design.scaled), problem.counts
-        theta = _highest_peak(signed, counts)
-        if (root := covariance_root(signed, counts, theta)) is None:
+        refuse_dependent_columns(problem, remedy="")
+        plain = problem.objective()
+        plain = replace(plain, design=plain.design.dense())
+        objective = replace(plain, likelihood=firth_likelihood(problem, plain.design.dense().X))
+        if not (peak := highest_peak(objective, steeper_fits(objective, 0 * problem.flat))):
             raise unconfirmed()
-        # The determinant of either matrix is the product of its diagonal.
-        log_volume = np.log(np.abs([root.diagonal(), design.to_raw.diagonal()])).sum()
-        model = problem.model(
-            "Firth",
-            design.to_raw @ theta,
-            signed @ theta,
-            charge=float(log_volume / counts.sum()),
-            root=design.to_raw @ root,
-        )
-        try:
-            model = replace(model, separated=separated_terms(problem, design))
-        except ConvergenceError:  # Too close to separation to tell, and so too close for Wald.
-            model = replace(model, separated=np.ones(len(theta), dtype=bool))
-        return with_sandwich(model, problem) if problem.weight_kind == "sampling" else model
+        theta = peak.theta + firth_step(objective, peak)[0]
+        # Scaling a column by f adds log f to half the log-determinant. Centring adds nothing.
+        value = (peak.value + np.log(problem.scaled.factors).sum()) / problem.rows
+        model = model_at(problem, plain, plain.at(theta)._replace(value=value))
+        return replace(model, method="Firth", separated=_separated_terms(problem, plain))
 
 
-def firth_value(signed: Matrix, counts: Vector, theta: Vector) -> float:
-    """Minus the penalised log-likelihood of theta, for these columns."""
-    return FirthLoss(signed, counts, np.zeros(len(signed)), signed).value(theta)
+def firth_likelihood(problem: Problem, columns: Matrix) -> Firth:
+    """Minus the penalised log-likelihood, summed over the rows."""
+    assert isinstance(problem.likelihood, Binary)
+    return Firth(problem.likelihood.signs, problem.counts, columns)
 
 
-def firth_peak(signed: Matrix, counts: Vector, start: Vector, free: Matrix) -> Vector | None:
-    """A verified peak of the penalised likelihood among start + free @ u, if one is reached.
+def steeper_fits(objective: ScoredObjective, flat: Vector) -> Matrix:
+    """Points on the way from a flat fit to the one without Firth's penalty."""
+    assert isinstance(firth := objective.likelihood, Firth)
+    plain = replace(objective, likelihood=Binary(firth.signs, firth.weights))
+    way = [flat]
+    try:
+        points = newton_points(plain, plain.at(flat), Direct(plain))
+        way += (point.theta for point in islice(points, 1, max(START_STEPS) + 1))
+    except np.linalg.LinAlgError:
+        pass
+    return np.array([way[min(step, len(way) - 1)] for step in START_STEPS])
 
-    `free` is the identity for a fit. For a profile, its columns leave one coefficient unchanged.
-    """
-    theta, origin = start, np.zeros(free.shape[1])
-    with suppress(np.linalg.LinAlgError):
-        for attempt in range(MAX_ROUNDS):
-            # Work in coordinates where the information is round, so that no digits are lost.
-            margins = signed @ theta
-            root = covariance_root(signed, counts, theta)
-            axes = inverse_root(information_rows(signed @ free, counts, margins))
-            if root is None or axes is None:
+
+def highest_peak(objective: ScoredObjective, starts: Matrix) -> Point | None:
+    """The best verified peak that these starts lead to, if there is any."""
+    starts = _scouted(objective, starts) if len(starts) > BEST else starts
+    ends = [minimise(objective, start) for start in starts]
+    return min(
+        (end.point for end in ends if end.proved), key=lambda p: float(p.value), default=None
+    )
+
+
+def _scouted(objective: ScoredObjective, starts: Matrix) -> Matrix:
+    """Climb roughly from all the starts at once, and keep the best few that end apart."""
+    direct = Direct(objective)
+
+    def solve(point: Point) -> Matrix:
+        steps = np.nan_to_num(direct(point))
+        # No step more than doubles the coefficients' size.
+        room = (1 + np.abs(point.theta).max(axis=1)) / np.abs(steps).max(axis=1)
+        return steps * np.minimum(room, 1)[:, None]
+
+    point = objective.at(starts)
+    try:
+        steps = pairwise(newton_points(objective, point, solve))
+        for before, point in islice(steps, SCOUT_STEPS):
+            if not (before.value - point.value > 1e-5).any():
                 break
-            axes = free @ axes
-            if not attempt and signed.size * len(theta) ** 2 > COSTLY_HESSIAN:
-                rough = RoughFirthLoss(signed @ root, counts, margins, signed @ axes)
-                theta = settle(signed, (theta + axes @ u for u in newton(rough, origin)), 40)
-                continue
-            loss = FirthLoss(signed @ root, counts, margins, signed @ axes)
-            hessian = loss.exact_hessian(origin)
-            step = axes @ np.linalg.solve(hessian, -loss.gradient(origin))
-            if is_negligible(signed, theta, step):
-                curvatures, directions = np.linalg.eigh(hessian)
-                if curvatures[0] > 0:
-                    return theta + step
-                # Symmetric data can lead to a saddle between two equal peaks. Step off it.
-                theta = theta + axes @ directions[:, 0] / 10
-            else:
-                theta = settle(signed, (theta + axes @ u for u in newton(loss, origin)))
-    return None
+    except np.linalg.LinAlgError:
+        pass
+    return point.theta[np.unique(point.value.round(2), return_index=True)[1][:BEST]]
 
 
-def _highest_peak(signed: Matrix, counts: Vector) -> Vector:
-    """The best of the peaks reached from points on the way to the maximum-likelihood fit."""
-    columns = signed.shape[1]
-    way = list(islice(newton(margin_loss(signed, counts), np.zeros(columns)), max(START_STEPS) + 1))
-    peaks = [firth_peak(signed, counts, way[step], np.eye(columns)) for step in START_STEPS]
-    if not (found := [peak for peak in peaks if peak is not None]):
-        raise unconfirmed()
-    return min(found, key=lambda peak: firth_value(signed, counts, peak))
+def _separated_terms(problem: Problem, objective: ScoredObjective) -> Mask:
+    """The terms that have no finite maximum-likelihood estimate.
+
+    The rows that a boundary separates drop out of the likelihood as it steepens. A term is
+    determined only if no change of it can leave all the other rows' scores as they are.
+    """
+    every_term = np.ones(len(problem.terms), dtype=bool)
+    try:
+        maximum_likelihood(problem, objective)
+    except ConvergenceError:  # Too close to separation to tell, and so too close for Wald.
+        return every_term
+    except SeparationError as error:
+        overlapping = ~error.rows[problem.kept]
+    else:
+        return ~every_term
+    if not overlapping.any():
+        return every_term
+    design, to_raw = objective.design.dense(), problem.scaled.matrix
+    sizes = np.maximum(design.unsigned.X.max(axis=1), EPSILON)
+    _, spreads, axes = np.linalg.svd(design.root(overlapping / sizes))
+    # There is at least one such change: the separating direction itself.
+    rank = min(int((spreads > 1e-8 * spreads[0]).sum()), len(axes) - 1)
+    return np.abs(to_raw @ axes[rank:].T).max(axis=1) > 1e-6 * np.abs(to_raw).max(axis=1)

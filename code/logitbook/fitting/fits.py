@@ -1,23 +1,26 @@
-"""`fit` and `fit_path`: check the input once, and choose a method for each penalty."""
+"""`fit` and its relatives: check the input, have the driver minimise, and build the model."""
 
+import math
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from dataclasses import replace
+from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from logitbook.fitting.collinearity import may_be_dependent
-from logitbook.fitting.errors import NoFitError
-from logitbook.fitting.fitted import Model, WeightKind
-from logitbook.fitting.large.path import LargePath, is_large
-from logitbook.fitting.many.maximum_likelihood import maximum_likelihood as softmax_likelihood
-from logitbook.fitting.many.penalised import SoftmaxPath
-from logitbook.fitting.maximum_likelihood import maximum_likelihood
-from logitbook.fitting.penalised import PenalisedPath
+from logitbook.arrays import EPSILON, Matrix, Vector
+from logitbook.fitting.certificates import curves_more_than
+from logitbook.fitting.collinearity import independent_columns, refuse_dependent_columns
+from logitbook.fitting.driver import Diagnosis, minimise
+from logitbook.fitting.errors import NoFitError, SeparationError, unconfirmed
+from logitbook.fitting.fitted import Model, SoftmaxModel, WeightKind
 from logitbook.fitting.problem import Problem
-from logitbook.fitting.quick import QuickPath
 from logitbook.fitting.robust import with_sandwich
+from logitbook.fitting.separation import find_separation
+from logitbook.fitting.verdict import Separation, separation_error
 from logitbook.model import L1, L2, ElasticNet, Penalty
+from logitbook.model.scored import Point, ScoredObjective
+from logitbook.optimizers.proximal_newton import inverse_root
 
 
 def fit(
@@ -88,32 +91,170 @@ def attempt_path(
 
 def attempts(problem: Problem, penalties: Iterable[Penalty | None]) -> Iterator[Model | NoFitError]:
     """`attempt_path` for arguments that have been checked."""
-    many = problem.labels.many
-    path = SoftmaxPath(problem) if many else PenalisedPath(problem)
-    unpenalised = softmax_likelihood if many else maximum_likelihood
-    first = None if many else _first_attempt(problem)
+    path: list[tuple[Penalty, Point]] = []
     result: Model | NoFitError
     for penalty in penalties:
         try:
             # Trial steps may overflow. Nothing is returned on trust, so a warning adds nothing.
             with np.errstate(all="ignore"):
-                if penalty and penalty.strength:
-                    result = (first and first.fit(penalty)) or path.fit(penalty)
+                objective = problem.objective(penalty)
+                if objective.penalty.strength:
+                    point = _penalised_optimum(problem, objective, path)
+                    path = [*path[-1:], (objective.penalty, point)]
                 else:
-                    quick = first and not may_be_dependent(problem) and first.fit(penalty)
-                    result = quick or unpenalised(problem, penalty)
-                    if problem.weight_kind == "sampling":
-                        result = with_sandwich(result, problem)
+                    point = maximum_likelihood(problem, objective)
+                result = model_at(problem, objective, point, penalty)
         except NoFitError as error:
             result = error
         yield result
 
 
-def _first_attempt(problem: Problem) -> LargePath | QuickPath | None:
-    """The quick method for this size of table, unless its values are too large to square."""
-    with suppress(NoFitError), np.errstate(all="ignore"):
-        return LargePath(problem) if is_large(problem) else QuickPath(problem)
-    return None
+def maximum_likelihood(problem: Problem, objective: ScoredObjective) -> Point:
+    """The verified optimum without a penalty, or the error that says why there is none."""
+    if problem.roundings.max(initial=0) > EPSILON or len(problem.features) < len(problem.terms):
+        # In float32, rounding errors would pass for a further column, with a meaningless weight.
+        refuse_dependent_columns(problem)
+    diagnosis = Diagnosis(problem.scaled.rounding_error, partial(_refuse_if_no_optimum, problem))
+    end = minimise(objective, problem.flat, diagnosis=diagnosis)
+    if not end.proved:
+        raise unconfirmed("A penalty may help: try penalty=L2(0.01).")
+    return end.point
+
+
+def _refuse_if_no_optimum(
+    problem: Problem, objective: ScoredObjective, point: Point, step: Vector
+) -> None:
+    """Raise if columns are dependent or classes separated. Newton's progress suggests how."""
+    refuse_dependent_columns(problem)
+    error = problem.scaled.rounding_error
+    if found := find_separation(objective, point, step, error):
+        raise separation_error(problem, *found)
+
+
+def _penalised_optimum(
+    problem: Problem, objective: ScoredObjective, path: list[tuple[Penalty, Point]]
+) -> Point:
+    """The verified optimum, found by starting where the last two fits of the path point."""
+    start, slopes = problem.flat, None
+    l1 = objective.penalty.l1
+    if path and not (l1 and l1 * (1 + 1e-11) >= problem.zeroing_slope):
+        (first, before), (second, last) = path[0], path[-1]
+        start, slopes = last.theta, last.gradient
+        stride = math.log(second.strength) - math.log(first.strength)
+        ahead = math.log(objective.penalty.strength) - math.log(second.strength)
+        if stride and 0 < ahead / stride < 2:
+            guess = start + ahead / stride * (start - before.theta)
+            start = np.where(guess * start > 0, guess, 0)  # no weight changes its sign
+    end = minimise(objective, start, slopes)
+    if not end.proved:
+        raise unconfirmed("Standardising the columns or a stronger penalty may help.")
+    return end.point
+
+
+def model_at(
+    problem: Problem, objective: ScoredObjective, point: Point, penalty: Penalty | None = None
+) -> Model:
+    """The model for a verified optimum, in the caller's units."""
+    penalised, root = bool(objective.penalty.strength), None
+    theta = (problem.centred if penalised else problem.scaled).to_raw(point.theta)
+    if not penalised:
+        axes = problem.scaled.to_raw(covariance_axes(objective, point)) / math.sqrt(problem.rows)
+        root = axes.reshape(len(axes), -1).T
+    elif problem.labels.many and problem.has_intercept:
+        theta[:, 0] -= theta[:, 0].mean()
+    errors = [] if root is None else np.hypot.reduce(root, axis=1)
+    if not np.isfinite(np.concatenate([theta.ravel(), errors, [problem.rows]])).all():
+        raise unconfirmed()
+    model = (SoftmaxModel if problem.labels.many else Model)(
+        classes=problem.labels.classes,
+        positive=problem.labels.positive,
+        terms=problem.terms,
+        theta=theta,
+        method="penalised" if penalised else "maximum likelihood",
+        penalty=penalty,
+        loglik=-problem.rows * float(point.loss),
+        objective=float(point.value),
+        rows=int(problem.rows) if problem.rows.is_integer() else problem.rows,
+        has_intercept=problem.has_intercept,
+        weight_kind=problem.weight_kind,
+        inverse_information_root=root,
+    )
+    robust = problem.weight_kind == "sampling" and not penalised
+    return with_sandwich(model, problem) if robust else model
+
+
+def covariance_axes(objective: ScoredObjective, point: Point) -> Matrix:
+    """Changes of theta whose outer products add up to the inverse of the Hessian."""
+    free = objective.likelihood.identified(point.theta, objective.penalised).ravel()
+    hessian = objective.hessian(point.scores)[free][:, free]
+    axes = np.zeros((len(hessian), len(free)))
+    try:
+        if curves_more_than(hessian, 1e-8):
+            axes[:, free] = np.linalg.inv(np.linalg.cholesky(hessian))
+        else:
+            root = objective.likelihood.hessian_root(objective.design.dense(), point.scores)
+            axes[:, free] = inverse_root(root[:, free]).T
+    except np.linalg.LinAlgError:
+        raise unconfirmed() from None
+    return axes.reshape(-1, *point.theta.shape)
+
+
+def check_separation(
+    X: ArrayLike,
+    y: ArrayLike,
+    sample_weight: ArrayLike | None = None,
+    positive: object = None,
+    intercept: bool = True,
+) -> Separation:
+    """Whether some boundary has no row on its wrong side. The arguments are those of `fit`.
+
+    Either answer is verified, and is the one that `fit` acts on. Dependent columns are allowed.
+    """
+    problem = Problem.of(X, y, sample_weight, positive, intercept, many=True)
+    direction = np.zeros(problem.flat.shape)
+    with np.errstate(all="ignore"):
+        # A dependent column draws no boundary that the others cannot.
+        chosen = independent_columns(problem.features, problem.has_intercept, problem.roundings)
+        terms, exact = tuple(problem.terms[j] for j in chosen), np.zeros(len(chosen))
+        part = replace(
+            problem,
+            terms=terms,
+            features=problem.raw[:, chosen],
+            has_intercept=False,
+            roundings=exact,
+        )
+        try:
+            if chosen:
+                maximum_likelihood(part, part.objective())
+        except SeparationError as error:
+            direction[..., chosen] = error.direction
+            return Separation(error.kind, error.cause, direction, error.rows)
+    rows = np.zeros((len(problem.kept), *direction.shape[:-1]), dtype=bool)
+    return Separation("none", "the classes overlap, so no boundary separates them", direction, rows)
+
+
+def zeroing_strength(
+    X: ArrayLike,
+    y: ArrayLike,
+    sample_weight: ArrayLike | None = None,
+    intercept: bool = True,
+    *,
+    l1_ratio: float = 1.0,
+) -> float:
+    """The least λ at which L1(λ), or ElasticNet(λ, l1_ratio), makes every weight zero.
+
+    A weight stays at zero while the loss's slope along it is no steeper than the L1 part of λ.
+    """
+    if not 0 < l1_ratio <= 1:
+        raise ValueError(
+            f"l1_ratio must be above 0 and at most 1, not {l1_ratio!r}. "
+            "An L2 penalty alone shrinks weights, but never to zero."
+        )
+    with np.errstate(all="ignore"):
+        slope = Problem.of(X, y, sample_weight, intercept=intercept, many=True).zeroing_slope
+    if not math.isfinite(slope):
+        raise unconfirmed()
+    return slope / l1_ratio
 
 
 def checked_penalties(penalties: Iterable[Penalty | None]) -> tuple[Penalty | None, ...]:

@@ -1,4 +1,4 @@
-"""A fitted model: its numbers, its predictions and its summary."""
+"""A fitted model: its numbers, its predictions, and its summary with Wald's tests."""
 
 from dataclasses import dataclass, field
 from typing import Any, Literal, TypeAlias
@@ -7,15 +7,29 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from logitbook.arrays import Mask, Matrix, Vector, as_features
-from logitbook.fitting.design import default_names
-from logitbook.fitting.errors import NO_STANDARD_ERRORS
-from logitbook.fitting.summary import summarise
-from logitbook.fitting.summary_text import Summary
+from logitbook.distributions import checked_level, t_reach, t_tails
+from logitbook.fitting.labels import listed, plain
+from logitbook.fitting.summary import Summary, Table, numbers, ratios, wald_columns
 from logitbook.frames import column_names, require_columns
 from logitbook.model import Penalty, log_softmax, sigmoid, softmax
 
 Method: TypeAlias = Literal["maximum likelihood", "penalised", "Firth"]
 WeightKind: TypeAlias = Literal["counts", "sampling"]
+
+NO_STANDARD_ERRORS = (
+    "A penalised fit has no standard errors: the penalty pulls each weight towards zero,\n"
+    "so a Wald test or interval would mislead. For those, use no penalty or, with two\n"
+    "classes, fit_firth."
+)
+SEPARATED_NOTE = (
+    "The classes are separated, so Wald's test and interval would mislead for the terms\n"
+    "left blank. Get theirs from profile_intervals and likelihood_ratio_test."
+)
+LONE_NOTE = "A term that rests on fewer than two clusters or rows has no test or interval."
+SHIFT_NOTE = (
+    "Only differences between classes matter: a feature's odds ratio for one class\n"
+    "against another is the exponential of the difference between their weights."
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -135,7 +149,59 @@ class Model:
 
         The result is a string, which a notebook shows as a table.
         """
-        return summarise(self, level)
+        checked_level(level)
+        tables, notes = self._estimates() if self.method == "penalised" else self._tests(level)
+        return Summary.of(self._opening(), tables, notes)
+
+    def _opening(self) -> list[str]:
+        many = len(self.classes) > 2
+        lines = [
+            f"Classes: {listed(self.classes, 'and')}"
+            if many
+            else f"Positive class: {plain(self.positive)}",
+            f"{self.rows:.12g} rows, log-likelihood {self.loglik:.4f}"
+            if self.weight_kind == "counts"
+            else f"Sampling weights that sum to {self.rows:.6g}, "
+            f"weighted log-likelihood {self.loglik:.4f}",
+        ]
+        if self.method == "penalised":
+            used = f"{np.count_nonzero(self.coef)} of {self.coef.size} weights are not zero"
+            return [*lines, f"Penalty: {self.penalty}; {used}"]
+        if self.method == "Firth":
+            lines.append(f"Firth's fit, penalised log-likelihood {self.penalised_loglik:.4f}")
+        if self.sandwich:
+            units = f", from {self.sandwich.clusters:,} clusters" if self.sandwich.clusters else ""
+            lines.append(f"Robust (sandwich) standard errors{units}")
+        return [*lines, f"Reference class: {listed(self.classes[:1])}"] if many else lines
+
+    def _estimates(self) -> tuple[list[Table], list[str]]:
+        if len(self.classes) > 2:
+            columns = dict(
+                zip(map(plain, self.classes.tolist()), map(numbers, self.theta), strict=True)
+            )
+            return [Table.of(self.terms, columns)], [SHIFT_NOTE, NO_STANDARD_ERRORS]
+        odds = ratios(self.theta, self.has_intercept)
+        columns = {"coefficient": numbers(self.theta), "odds ratio": odds}
+        return [Table.of(self.terms, columns)], [NO_STANDARD_ERRORS]
+
+    def _tests(self, level: float) -> tuple[list[Table], list[str]]:
+        results = np.array(
+            [self.theta, self.standard_errors, *wald_tests(self), *wald_limits(self, level)]
+        )
+        notes = [LONE_NOTE] if np.isnan(self.degrees).any() else []
+        if self.is_separated:
+            results[2:, self.separated] = np.nan
+            notes.append(SEPARATED_NOTE)
+
+        def table(rows: Matrix, title: str = "") -> Table:
+            columns = wald_columns(rows, self.has_intercept, "t" if self.sandwich else "z", level)
+            return Table.of(self.terms, columns, title)
+
+        if len(self.classes) == 2:
+            return [table(results)], notes
+        first, *others = map(plain, self.classes.tolist())
+        titles = enumerate((f"{label} against {first}" for label in others), start=1)
+        return [table(results[:, c], title) for c, title in titles], notes
 
 
 class SoftmaxModel(Model):
@@ -170,3 +236,31 @@ class SoftmaxModel(Model):
     def predict(self, X: ArrayLike) -> NDArray[Any]:
         """Each row's most probable class; the first in a tie."""
         return self.classes[self.scores(X).argmax(axis=1)]
+
+
+def wald_limits(model: Model, level: float) -> tuple[Vector, Vector]:
+    """Each coefficient, minus and plus a number of standard errors: 1.96 for 95%."""
+    reach = multipliers(model, level) * model.standard_errors
+    return model.theta - reach, model.theta + reach
+
+
+def multipliers(model: Model, level: float) -> Vector:
+    """How many standard errors each interval reaches on either side.
+
+    Robust standard errors are estimates themselves, so for them Student's t replaces the normal.
+    """
+    reaches = [t_reach(checked_level(level), degrees) for degrees in model.degrees.ravel().tolist()]
+    return np.reshape(reaches, model.theta.shape)
+
+
+def wald_tests(model: Model) -> tuple[Vector, Vector]:
+    """Each coefficient in standard errors, and the p-value for its being zero."""
+    with np.errstate(divide="ignore", invalid="ignore"):  # A reference class has 0 / 0.
+        z = model.theta / model.standard_errors
+    p = map(t_tails, z.ravel().tolist(), model.degrees.ravel().tolist())
+    return z, np.reshape(list(p), z.shape)
+
+
+def default_names(count: int) -> tuple[str, ...]:
+    """x1, x2, ..., for columns that came without names."""
+    return tuple(f"x{j + 1}" for j in range(count))

@@ -23,7 +23,7 @@ class Labels:
 
     name: str
     classes: NDArray[Any]
-    codes: NDArray[np.intp]
+    codes: NDArray[np.signedinteger[Any]]
     positive: Any
     negative: Any
 
@@ -47,7 +47,7 @@ class Labels:
         if positive is not None and (np.asarray(positive).ndim or positive not in (first, last)):
             raise ValueError(f"positive is {positive!r}, but y holds only {first!r} and {last!r}.")
         chosen, other = (first, last) if positive == first else (last, first)
-        return cls(name, classes, (values == classes[1]).astype(np.intp), chosen, other)
+        return cls(name, classes, (values == classes[1]).view(np.int8), chosen, other)
 
     @property
     def many(self) -> bool:

@@ -7,15 +7,20 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from logitbook.arrays import EPSILON, Mask, Matrix, Vector, as_features, is_constant, is_whole
-from logitbook.fitting.design import Design, default_names
-from logitbook.fitting.errors import unconfirmed
-from logitbook.fitting.fitted import Method, Model, SoftmaxModel, WeightKind
+from logitbook.arrays import EPSILON, Mask, Matrix, Vector, as_features, is_whole
+from logitbook.fitting.fitted import WeightKind, default_names
 from logitbook.fitting.labels import Labels
 from logitbook.frames import column_names, refuse_misaligned, roundings
-from logitbook.model import Penalty, log_softmax
+from logitbook.model import L1, Penalty, one_hot
+from logitbook.model.binary import Binary
 from logitbook.model.checks import checked_weights
-from logitbook.optimizers.margin_newton import margin_losses
+from logitbook.model.coordinates import Coordinates
+from logitbook.model.designs import Chunked, Dense, Design
+from logitbook.model.multinomial import Multinomial
+from logitbook.model.scored import NO_PENALTY, Likelihood, ScoredObjective
+
+# From this size, a fit of two classes reads X in chunks and does not copy it.
+MANY_ROWS, MANY_ROWS_PER_COLUMN = 50_000, 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,15 +84,6 @@ class Problem:
             kept=np.ones(len(rows), dtype=bool),
         )
 
-    def design(self) -> Design:
-        """The columns, centred and scaled."""
-        rounding = np.append([EPSILON] * self.has_intercept, self.roundings)
-        for j in np.flatnonzero(rounding > EPSILON):
-            column = self.raw[:, j]
-            if is_whole(column) and np.abs(column).max() * rounding[j] < 2:
-                rounding[j] = EPSILON  # Small whole numbers are stored exactly.
-        return Design.of(self.terms, self.raw, rounding)
-
     @cached_property
     def raw(self) -> Matrix:
         """A column for each of `terms`."""
@@ -95,118 +91,68 @@ class Problem:
         return np.column_stack([ones, self.features]) if self.has_intercept else self.features
 
     @cached_property
-    def _order_statistics(self) -> Matrix:
-        """Each feature's least value, median and greatest value."""
-        columns = self.features.T.copy()
-        columns.sort()
-        return columns[:, [0, len(self.features) // 2, -1]].T
+    def rows(self) -> float:
+        """How many cases the rows stand for."""
+        return float(self.counts.sum())
 
     @cached_property
-    def centres(self) -> Vector:
-        """What a fit takes off each column: its median. Only an intercept can absorb that."""
-        centres = np.zeros(len(self.terms))
-        if self.has_intercept:
-            centres[1:] = self._order_statistics[1]
-        return centres
+    def likelihood(self) -> Likelihood:
+        """The mean loss, as a function of the scores."""
+        counts, labels = self.counts, self.labels
+        # Equal counts of many rows are stored once, and so are their shares.
+        shares = (
+            counts / self.rows if counts.strides[0] else np.broadcast_to(1 / self.rows, len(counts))
+        )
+        if labels.many:
+            return Multinomial(one_hot(labels.codes, len(labels.classes)).T, shares)
+        signs = 2 * labels.is_positive.view(np.int8) - 1
+        return Binary(signs if self._is_large else signs.astype(float), shares)
 
-    def centred(self) -> Matrix:
-        """The columns less their centres, each in one piece in memory."""
-        centred = np.ones((len(self.features), len(self.terms)), order="F")
-        features = centred[:, self.has_intercept :]
-        np.subtract(self.features, self.centres[self.has_intercept :], out=features)
-        if self.has_intercept:
-            features[:, is_constant(self._order_statistics)] = 0
-        if not max(centred.max(), -centred.min()) < 1e150:
-            raise unconfirmed()
-        return centred
+    @cached_property
+    def scaled(self) -> Coordinates:
+        """The coordinates of a fit without a penalty, in which the units make no difference."""
+        return Coordinates.of(self.features, self.has_intercept)
+
+    @cached_property
+    def centred(self) -> Coordinates:
+        """The coordinates of a penalised fit. Scaling would change the penalty."""
+        return Coordinates.of(self.features, self.has_intercept, penalised=True)
+
+    def objective(self, penalty: Penalty | None = None) -> ScoredObjective:
+        """The mean loss plus the penalty, in the coordinates for that penalty."""
+        if not (penalty and penalty.strength):
+            unpenalised = np.zeros(len(self.terms), dtype=bool)
+            return ScoredObjective(
+                self._design(self.scaled), self.likelihood, unpenalised, NO_PENALTY
+            )
+        penalised = np.arange(len(self.terms)) >= self.has_intercept
+        return ScoredObjective(self._centred_design, self.likelihood, penalised, penalty)
 
     @cached_property
     def flat(self) -> Vector:
-        """The best theta for two classes whose weights are all zero."""
-        theta = np.zeros(len(self.terms))
-        if self.has_intercept:
-            counts, is_positive = self.counts, self.labels.is_positive
-            theta[0] = np.log((counts * is_positive).sum() / (counts * ~is_positive).sum())
+        """The best theta whose weights are all zero."""
+        scores = self.likelihood.flat_scores()
+        theta = np.zeros((*scores.shape, len(self.terms)))
+        theta[..., 0] = scores * self.has_intercept
         return theta
 
-    def strengths(self, penalty: Penalty | None) -> tuple[Vector, Vector]:
-        """The L1 and the L2 strength on each of `terms`."""
-        penalised = np.arange(len(self.terms)) >= self.has_intercept
-        l1, l2 = (0.0, 0.0) if penalty is None else (float(penalty.l1), float(penalty.l2))
-        return np.where(penalised, l1, 0.0), np.where(penalised, l2, 0.0)
+    @cached_property
+    def zeroing_slope(self) -> float:
+        """The loss's steepest slope along a weight, there."""
+        slopes = self.objective(L1(1)).at(self.flat).gradient[..., self.has_intercept :]
+        return float(np.abs(slopes).max(initial=0))
 
-    def signed(self, columns: Matrix) -> Matrix:
-        """The columns with each negative row multiplied by -1, so that scores become margins."""
-        return columns * np.where(self.labels.is_positive, 1.0, -1.0)[:, None]
+    @cached_property
+    def _centred_design(self) -> Design:
+        return self._design(self.centred)
 
-    def loglik(self, margins: Vector) -> float:
-        """The log-likelihood, summed over the rows."""
-        if self.labels.many:
-            losses = -log_softmax(-margins)[np.arange(len(margins)), self.labels.codes]
-        else:
-            losses = margin_losses(margins)
-        return -float(self.counts @ losses)
+    def _design(self, coordinates: Coordinates) -> Design:
+        if self._is_large:
+            return Chunked(self.features, coordinates)
+        return Dense(coordinates.columns(self.features))
 
-    def centred_model(
-        self,
-        theta: Vector,
-        loglik: float,
-        penalty: Penalty | None,
-        hessian: Matrix | None = None,
-        centres: Vector | None = None,
-    ) -> Model:
-        """The model of two classes for a verified theta on the centred columns.
-
-        Without a penalty, pass the mean loss's Hessian there, for the standard errors.
-        """
-        centres = self.centres if centres is None else centres
-        raw_theta = theta + 0.0  # a copy, with 0.0 for -0.0
-        raw_theta[0] -= centres @ theta
-        if hessian is None:
-            charge = penalty.value(theta[self.has_intercept :]) if penalty else 0.0
-            return self._model("penalised", raw_theta, loglik, penalty, charge, None)
-        root = np.linalg.inv(np.linalg.cholesky(hessian * self.counts.sum()).T).astype(float)
-        root[0] -= centres @ root
-        return self._model("maximum likelihood", raw_theta, loglik, penalty, 0.0, root)
-
-    def model(
-        self,
-        method: Method,
-        theta: Vector,
-        margins: Vector,
-        *,
-        penalty: Penalty | None = None,
-        charge: float = 0.0,
-        root: Matrix | None = None,
-    ) -> Model:
-        """The model for a verified theta in raw units. `charge` is the value of its penalty."""
-        return self._model(method, theta, self.loglik(margins), penalty, charge, root)
-
-    def _model(
-        self,
-        method: Method,
-        theta: Vector,
-        loglik: float,
-        penalty: Penalty | None,
-        charge: float,
-        root: Matrix | None,
-    ) -> Model:
-        rows = float(self.counts.sum())
-        objective = charge - loglik / rows
-        errors = [] if root is None else np.hypot.reduce(np.abs(root), axis=1)
-        if not np.isfinite(np.concatenate([theta.ravel(), errors, [rows, objective]])).all():
-            raise unconfirmed()
-        return (SoftmaxModel if self.labels.many else Model)(
-            classes=self.labels.classes,
-            positive=self.labels.positive,
-            terms=self.terms,
-            theta=theta,
-            method=method,
-            penalty=penalty,
-            loglik=loglik,
-            objective=objective,
-            rows=int(rows) if rows.is_integer() else rows,
-            has_intercept=self.has_intercept,
-            weight_kind=self.weight_kind,
-            inverse_information_root=root,
-        )
+    @property
+    def _is_large(self) -> bool:
+        rows, columns = self.features.shape
+        enough = rows >= max(MANY_ROWS, MANY_ROWS_PER_COLUMN * columns)
+        return enough and columns > 0 and not self.labels.many

@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 from logitbook.arrays import Matrix, Vector
 from logitbook.fitting.fitted import Model, Sandwich
 from logitbook.fitting.problem import Problem
+from logitbook.model.scored import Likelihood
 
 MANY_UNITS = 100
 MAX_POWERS = 100
@@ -61,20 +62,19 @@ def with_sandwich(
 class Block:
     """The rows of some whole units. Each unit begins at one of `starts`, and has `copies`.
 
-    With K classes, a row has K - 1 scores. `moves` (rows x scores x coordinates) says how each
-    depends on the coordinates, `p` holds those classes' probabilities and `y` their 0/1 labels.
+    `moves` says how the rows' scores depend on each coordinate, which is its first axis.
     """
 
+    likelihood: Likelihood
+    scores: Vector
     moves: NDArray[np.float64]
-    p: Matrix
-    y: Matrix
-    weights: Vector
     starts: NDArray[np.intp]
     copies: Vector
 
     def slopes(self) -> Matrix:
         """Each unit's gradient."""
-        return self._gathered(self.weights[:, None] * (self.p - self.y))
+        pulls = self.likelihood.loss_and_pulls(self.scores)[1]
+        return self._by_unit(-self.moves * self.likelihood.gathered(pulls))
 
     def spread(self, slopes: Matrix) -> Matrix:
         """Σ s sᵀ."""
@@ -87,10 +87,11 @@ class Block:
         McCaffrey's correction, known as CR2, summed as a binomial series in B.
         """
         total = term = self.slopes()
-        sizes = np.diff(self.starts, append=len(self.moves))
+        sizes = np.diff(self.starts, append=self.moves.shape[-1])
+        curving = self.likelihood.curving(self.scores)
         for k in range(1, MAX_POWERS):
-            changes = np.einsum("rsc,rc->rs", self.moves, np.repeat(term, sizes, axis=0))
-            term = (1 - 0.5 / k) * self._gathered(self._curved(changes[..., None])[..., 0])
+            changes = np.einsum("c...r,cr->...r", self.moves, np.repeat(term.T, sizes, axis=1))
+            term = (1 - 0.5 / k) * self._by_unit(self.moves * curving(changes))
             total = total + term
             if np.abs(term).max() <= 1e-9 * np.abs(total).max():
                 break
@@ -98,45 +99,35 @@ class Block:
 
     def variance_shares(self, root: Matrix) -> Matrix:
         """Each unit's part in the usual variance of each coefficient."""
-        changes = (self.moves.reshape(-1, root.shape[1]) @ root.T).reshape(*self.p.shape, -1)
-        return self._by_unit((changes * self._curved(changes)).sum(axis=1))
+        changes = np.tensordot(root, self.moves, axes=1)
+        return self._by_unit(changes * self.likelihood.curving(self.scores)(changes))
 
-    def _curved(self, changes: NDArray[np.float64]) -> NDArray[np.float64]:
-        """Each row's Hessian in its scores, diag(p) - p pᵀ, times these changes of them."""
-        p = self.p[..., None]
-        return self.weights[:, None, None] * p * (changes - (p * changes).sum(1, keepdims=True))
-
-    def _gathered(self, pulls: Matrix) -> Matrix:
-        return self._by_unit(np.einsum("rsc,rs->rc", self.moves, pulls))
-
-    def _by_unit(self, rows: Matrix) -> Matrix:
-        return rows if len(rows) == len(self.starts) else np.add.reduceat(rows, self.starts)
+    def _by_unit(self, parts: NDArray[np.float64]) -> Matrix:
+        """Sum over each unit's rows, and over the classes if there are many."""
+        rows = parts.sum(axis=1) if parts.ndim > 2 else parts
+        whole = rows.shape[1] == len(self.starts)
+        return (rows if whole else np.add.reduceat(rows, self.starts, axis=1)).T
 
 
 def _blocks(model: Model, problem: Problem, clusters: NDArray[np.intp] | None) -> Iterator[Block]:
     """The problem's units, a few at a time, so that X is never copied whole."""
-    root, labels, rows = model.inverse_information_root, problem.labels, len(problem.counts)
+    root, rows = model.inverse_information_root, len(problem.counts)
     assert root is not None
-    if labels.many:
-        scored = np.arange(1, len(labels.classes))
-    else:
-        scored = np.flatnonzero(labels.classes == labels.positive)
-    root = root.reshape(-1, len(problem.terms), root.shape[1])[-len(scored) :]
+    axes = root.T.reshape(-1, *model.theta.shape)
     order = np.arange(rows) if clusters is None else np.argsort(clusters, kind="stable")
     starts = order if clusters is None else np.flatnonzero(np.diff(clusters[order], prepend=-1))
-    stride = 1 + BLOCK_CELLS // (len(scored) * root.shape[2])
+    stride = 1 + BLOCK_CELLS // axes[..., 0].size
     cuts = np.flatnonzero(np.diff(starts // stride, prepend=-1))
     # A count stands for that many separate cases, unless a cluster ties them together.
     separate = clusters is None and problem.weight_kind == "counts"
     for first, last in pairwise([*cuts.tolist(), len(starts)]):
         chosen = order[starts[first] : starts[last] if last < len(starts) else rows]
         X, counts = problem.features[chosen], problem.counts[chosen]
-        moves = X @ root[:, problem.has_intercept :] + problem.has_intercept * root[:, :1]
+        weights = np.ones(len(X)) if separate else counts
         yield Block(
-            moves=np.ascontiguousarray(moves.swapaxes(0, 1)),
-            p=model.predict_proba(X)[:, scored],
-            y=(labels.codes[chosen, None] == scored).astype(float),
-            weights=np.ones(len(X)) if separate else counts,
+            likelihood=replace(problem.likelihood.part(chosen), weights=weights),
+            scores=model.scores(X).T,
+            moves=axes[..., model.has_intercept :] @ X.T + model.has_intercept * axes[..., :1],
             starts=starts[first:last] - starts[first],
             copies=counts if separate else np.ones(last - first),
         )

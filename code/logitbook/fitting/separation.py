@@ -1,20 +1,83 @@
-"""Searching for a boundary with no row on its wrong side, and describing it."""
+"""Searching for a direction that raises some margins and lowers none."""
 
 import numpy as np
 
-from logitbook.arrays import Mask, Matrix, Vector, is_constant
-from logitbook.fitting.certificates import separated_rows, sides, slack_of
-from logitbook.fitting.design import Design
-from logitbook.fitting.errors import SeparationError
-from logitbook.fitting.labels import plain
-from logitbook.fitting.problem import Problem
+from logitbook.arrays import Mask, Matrix, Vector
+from logitbook.fitting.certificates import (
+    margin_sides,
+    proves_overlap,
+    separated_rows,
+    sides,
+    slack_of,
+)
+from logitbook.model.scored import Point, ScoredObjective
+
+# Newton's method raises a separated margin by 1 or more a step, while the others come to rest.
+LARGE_MARGIN, AT_REST = 12, 0.01
+# The thorough search forms a matrix with a row for every margin, and a few copies of it.
+MAX_ENTRIES = 2e7
 
 
-def find_separation(signed: Matrix, blur: Vector, guess: Vector) -> tuple[Vector, Mask] | None:
-    """A verified separating direction with the rows that it separates, if one can be found."""
-    slack = slack_of(signed, blur)
-    if (rows := separated_rows(signed, slack, guess)).all():
-        return guess, rows
+def find_separation(
+    objective: ScoredObjective, point: Point, step: Vector, error: Vector
+) -> tuple[Vector, Mask] | None:
+    """A verified separating direction and the margins that it raises, if one can be found.
+
+    Newton's method has come to this point by this step. `error` is the columns' rounding error.
+    """
+    design, rivals = objective.design.dense(), objective.likelihood.rivals
+    if (margin_sides(objective, point.theta, error)[rivals] > 0).all():
+        return point.theta, rivals
+    if found := _runaway_part(objective, point, step, error):
+        return found
+    free = objective.likelihood.identified(point.theta, objective.penalised)
+    if rivals.sum() * free.sum() > max(MAX_ENTRIES, design.X.size):
+        return None
+    units = np.eye(free.size)[free.ravel()].reshape(-1, *free.shape)
+    signed = objective.margins(units)[:, rivals].T
+    if not (result := _search(signed, slack_of(signed, np.resize(error, len(units))))):
+        return None
+    direction, separated = np.zeros(free.shape), np.zeros_like(rivals)
+    direction[free], separated[rivals] = result
+    return direction, separated
+
+
+def _runaway_part(
+    objective: ScoredObjective, point: Point, step: Vector, error: Vector
+) -> tuple[Vector, Mask] | None:
+    """The part of Newton's progress that leaves the resting margins alone, if that separates.
+
+    Those rows must be proved to overlap, so that no direction could separate more.
+    """
+    design, likelihood = objective.design.dense(), objective.likelihood
+    free, moves = likelihood.identified(step, objective.penalised), objective.margins(step)
+    tied = (likelihood.margins(point.scores) < LARGE_MARGIN) & (moves < AT_REST) & likelihood.rivals
+    guess = step if moves.min() > -AT_REST and moves.max() > 0.5 else point.theta
+    # Give every row one size, so that no outlier drowns the others.
+    sizes = np.maximum(design.unsigned.X.max(axis=1), 1e-150)
+    while tied.any():
+        _, strengths, axes = np.linalg.svd(
+            likelihood.margin_root(design, tied / sizes)[:, free.ravel()]
+        )
+        if not 0 < (rank := (strengths > 1e-10 * strengths[0]).sum()) < len(axes):
+            break
+        direction = np.zeros(free.shape)
+        direction[free] = axes[rank:].T @ (axes[rank:] @ guess[free])
+        # What should be zero must be exactly zero, or it pushes tied rows off the boundary.
+        direction[np.abs(direction) < 1e-11 * np.abs(direction).max()] = 0
+        side = margin_sides(objective, direction, error)
+        if side[tied].any() or not side.any():
+            break
+        if (side >= 0).all():
+            amounts = objective.pulls(point) * (side == 0)
+            proved = proves_overlap(objective, amounts, error, span=axes[:rank].T)
+            return (direction, side > 0) if proved else None
+        tied = tied | (side < 0)
+    return None
+
+
+def _search(signed: Matrix, slack: Matrix) -> tuple[Vector, Mask] | None:
+    """The thorough search, where signed @ direction holds the margins."""
     # Give every row one size, so that no outlier drowns the others.
     sizes = np.abs(signed).max(axis=1, keepdims=True)
     sizes[sizes == 0] = 1
@@ -77,61 +140,3 @@ def _orthogonal_part(vector: Vector, rows: Matrix, slack: Matrix) -> Vector:
         if not sides(rows, slack, cleaned).any():
             return cleaned
     return part
-
-
-def separation_error(
-    problem: Problem, design: Design, direction: Vector, rows: Mask
-) -> SeparationError:
-    """The error for a verified separation, in terms of one column if one is enough."""
-    if rows.all():
-        kind, cause = "complete", "a boundary puts every row on its own class's side"
-    else:
-        kind = "quasi-complete"
-        cause = (
-            f"a boundary puts {rows.sum()} of the {len(rows)} rows on their own class's side, "
-            "and the rest lie on it"
-        )
-    labels = problem.labels
-    positive = (labels.is_positive, f"{labels.name} = {plain(labels.positive)}")
-    negative = (~labels.is_positive, f"{labels.name} = {plain(labels.negative)}")
-    cause = one_column_rule(design, positive, negative) or cause
-    error = SeparationError(
-        f"No finite fit exists: {cause}.\n"
-        f"This is {kind} separation: larger coefficients always fit better. "
-        "For a finite answer, pass penalty=L2(0.01) or use fit_firth."
-    )
-    error.kind, error.cause, error.direction = kind, cause, design.to_raw @ direction
-    error.rows = np.zeros_like(problem.kept)
-    error.rows[problem.kept] = rows
-    return error
-
-
-def one_column_rule(
-    design: Design, positive: tuple[Mask, str], negative: tuple[Mask, str]
-) -> str | None:
-    """Such as "every row with NV = 1 has HG = 1", for two groups of rows and their labels."""
-    constant = is_constant(design.raw)
-    # Without an intercept, a threshold on one column is not a boundary that the model can draw.
-    for j in np.flatnonzero(~constant & constant.any()):
-        name, column = design.names[j], design.raw[:, j]
-        for (upper, upper_label), (lower, lower_label) in (
-            (positive, negative),
-            (negative, positive),
-        ):
-            top, bottom = column[lower].max(), column[upper].min()
-            if top > bottom:
-                continue
-            return ", and ".join(
-                f"every row with {name} {_condition(values, sign)} has {label}"
-                for values, sign, label in (
-                    (column[column > top], ">=", upper_label),
-                    (column[column < bottom], "<=", lower_label),
-                )
-                if values.size
-            )
-    return None
-
-
-def _condition(values: Vector, sign: str) -> str:
-    edge = values.min() if sign == ">=" else values.max()
-    return f"{'=' if values.min() == values.max() else sign} {plain(edge)}"

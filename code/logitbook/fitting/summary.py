@@ -1,111 +1,115 @@
-"""What a model's summary says."""
-
-from __future__ import annotations
+"""A summary's tables, as text for a terminal and as HTML for a notebook."""
 
 import math
+import unicodedata
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from html import escape
+from typing import NamedTuple, Self
 
 import numpy as np
 
-from logitbook.arrays import Matrix, Vector
-from logitbook.distributions import checked_level
-from logitbook.fitting.errors import NO_STANDARD_ERRORS
-from logitbook.fitting.labels import listed, plain
-from logitbook.fitting.summary_text import Summary, Table
-from logitbook.fitting.wald import wald_limits, wald_tests
+from logitbook.arrays import Vector
 
-if TYPE_CHECKING:
-    from logitbook.fitting.fitted import Model
-
-SEPARATED_NOTE = (
-    "The classes are separated, so Wald's test and interval would mislead for the terms\n"
-    "left blank. Get theirs from profile_intervals and likelihood_ratio_test."
-)
-LONE_NOTE = "A term that rests on fewer than two clusters or rows has no test or interval."
-SHIFT_NOTE = (
-    "Only differences between classes matter: a feature's odds ratio for one class\n"
-    "against another is the exponential of the difference between their weights."
-)
+CELL = 'style="padding: 0.15em 0.6em; white-space: nowrap; text-align: {}"'
 
 
-def summarise(model: Model, level: float) -> Summary:
-    """The classes, the fit's quality and a table of its coefficients."""
-    checked_level(level)
-    many, labels = len(model.classes) > 2, [plain(label) for label in model.classes.tolist()]
-    lines = [
-        f"Classes: {listed(model.classes, 'and')}"
-        if many
-        else f"Positive class: {plain(model.positive)}",
-        f"{model.rows:.12g} rows, log-likelihood {model.loglik:.4f}"
-        if model.weight_kind == "counts"
-        else f"Sampling weights that sum to {model.rows:.6g}, "
-        f"weighted log-likelihood {model.loglik:.4f}",
-    ]
-    if model.method == "penalised":
-        used = f"{np.count_nonzero(model.coef)} of {model.coef.size} weights are not zero"
-        lines.append(f"Penalty: {model.penalty}; {used}")
-        if not many:
-            columns = [_numbers(model.theta), _ratios(model, model.theta)]
-            table = _table(model, ["coefficient", "odds ratio"], columns)
-            return Summary.of(lines, [table], [NO_STANDARD_ERRORS])
-        table = _table(model, labels, [_numbers(row) for row in model.theta])
-        return Summary.of(lines, [table], [SHIFT_NOTE, NO_STANDARD_ERRORS])
-    if model.method == "Firth":
-        lines.append(f"Firth's fit, penalised log-likelihood {model.penalised_loglik:.4f}")
-    if model.sandwich:
-        units = f", from {model.sandwich.clusters:,} clusters" if model.sandwich.clusters else ""
-        lines.append(f"Robust (sandwich) standard errors{units}")
-    results = np.array(
-        [model.theta, model.standard_errors, *wald_tests(model), *wald_limits(model, level)]
-    )
-    notes = [LONE_NOTE] if np.isnan(model.degrees).any() else []
-    if model.is_separated:
-        results[2:, model.separated] = np.nan
-        notes.append(SEPARATED_NOTE)
-    if not many:
-        return Summary.of(lines, [_wald_table(model, results, level)], notes)
-    lines.append(f"Reference class: {labels[0]}")
-    tables = [
-        _wald_table(model, results[:, c], level, f"{labels[c]} against {labels[0]}")
-        for c in range(1, len(labels))
-    ]
-    return Summary.of(lines, tables, notes)
+class Table(NamedTuple):
+    """Cells of text. Each row starts with its name."""
+
+    title: str
+    headings: Sequence[str]
+    rows: Sequence[Sequence[str]]
+
+    @classmethod
+    def of(cls, terms: Sequence[str], columns: dict[str, list[str]], title: str = "") -> Self:
+        """A row for each term, from columns under their headings."""
+        return cls(title, ["", *columns], list(zip(terms, *columns.values(), strict=True)))
+
+    def text(self) -> str:
+        """Aligned columns: the names to the left and the numbers to the right."""
+        grid = [[_visible(cell) for cell in row] for row in (self.headings, *self.rows)]
+        widths = [max(map(_width, column)) for column in zip(*grid, strict=True)]
+        lines = [_visible(self.title)] if self.title else []
+        for row in grid:
+            gaps = [" " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True)]
+            numbers = [gap + cell for gap, cell in zip(gaps[1:], row[1:], strict=True)]
+            lines.append("  ".join([row[0] + gaps[0], *numbers]).rstrip())
+        return "\n".join(lines)
+
+    def html(self) -> str:
+        """A table that scrolls sideways on a narrow page."""
+        left, right = CELL.format("left"), CELL.format("right")
+        caption = f'<caption style="caption-side: top">{escape(self.title)}</caption>'
+        head = "".join(f'<th scope="col" {right}>{escape(h)}</th>' for h in self.headings[1:])
+        body = "".join(
+            f'<tr><th scope="row" {left}>{escape(name)}</th>'
+            + "".join(f"<td {right}>{escape(cell)}</td>" for cell in cells)
+            + "</tr>"
+            for name, *cells in self.rows
+        )
+        return (
+            f'<div style="overflow-x: auto" tabindex="0"><table>{caption if self.title else ""}'
+            f"<thead><tr><td></td>{head}</tr></thead><tbody>{body}</tbody></table></div>"
+        )
 
 
-def _wald_table(model: Model, results: Matrix, level: float, title: str = "") -> Table:
+class Summary(str):
+    """A string, which a prompt shows without quotes and a notebook shows as tables."""
+
+    html: str
+
+    @classmethod
+    def of(cls, lines: Sequence[str], tables: Sequence[Table], notes: Sequence[str] = ()) -> Self:
+        """Opening lines, then tables, then paragraphs of notes."""
+        opening = "\n".join(map(_visible, lines))
+        summary = cls("\n\n".join([opening, *(table.text() for table in tables), *notes]))
+        # The classes stop a notebook from reading two dollar signs in names as mathematics.
+        summary.html = (
+            '<div class="lb-summary tex2jax_ignore mathjax_ignore">'
+            f"<p>{'<br>'.join(map(escape, lines))}</p>"
+            + "".join(table.html() for table in tables)
+            + "".join(f"<p>{escape(note)}</p>" for note in notes)
+            + "</div>"
+        )
+        return summary
+
+    def __repr__(self) -> str:
+        return str(self)
+
+    def _repr_html_(self) -> str:
+        return self.html
+
+
+def numbers(values: Vector) -> list[str]:
+    """Six digits of each."""
+    return [f"{value:.6g}" for value in values]
+
+
+def ratios(log_odds: Vector, intercept: bool) -> list[str]:
+    """The exponentials, with a blank for the intercept, whose exponential is no ratio."""
+    return [""] * intercept + [_exp(value) for value in log_odds[intercept:]]
+
+
+def wald_columns(
+    results: Vector, intercept: bool, statistic: str, level: float
+) -> dict[str, list[str]]:
+    """The columns for estimates, errors, statistics, p-values and limits. NaN means untested."""
     theta, errors, z, p, low, high = results
     tested = ~np.isnan(p)
-    limits = (_ratios(model, np.where(tested, limit, 0)) for limit in (low, high))
+    limits = (ratios(np.where(tested, limit, 0), intercept) for limit in (low, high))
 
     def if_tested(cells: list[str]) -> list[str]:
         return np.where(tested, cells, "").tolist()
 
     intervals = [a and f"{a} to {b}" for a, b in zip(*limits, strict=True)]
-    columns = {
-        "coefficient": _numbers(theta),
-        "std. error": _numbers(errors),
-        "t" if model.sandwich else "z": if_tested([f"{value:.2f}" for value in z]),
+    return {
+        "coefficient": numbers(theta),
+        "std. error": numbers(errors),
+        statistic: if_tested([f"{value:.2f}" for value in z]),
         "p": if_tested([f"{value:.3g}" if value >= 1e-300 else "<1e-300" for value in p]),
-        "odds ratio": _ratios(model, theta),
+        "odds ratio": ratios(theta, intercept),
         f"{100 * level:.10g}% interval": if_tested(intervals),
     }
-    return _table(model, list(columns), list(columns.values()), title)
-
-
-def _table(
-    model: Model, headings: Sequence[str], columns: Sequence[Sequence[str]], title: str = ""
-) -> Table:
-    return Table(title, ["", *headings], list(zip(model.terms, *columns, strict=True)))
-
-
-def _numbers(values: Vector) -> list[str]:
-    return [f"{value:.6g}" for value in values]
-
-
-def _ratios(model: Model, log_odds: Vector) -> list[str]:
-    """The exponentials, with a blank for the intercept, whose exponential is no ratio."""
-    return [""] * model.has_intercept + [_exp(value) for value in log_odds[model.has_intercept :]]
 
 
 def _exp(value: float) -> str:
@@ -114,3 +118,14 @@ def _exp(value: float) -> str:
         return ">1e+299" if value > 0 else "<1e-299"
     digits = min(max(4, 2 - math.floor(math.log10(abs(value)))), 12) if value else 1
     return f"{math.exp(value):.{digits}g}"
+
+
+def _visible(text: str) -> str:
+    """The text with line breaks and other control characters spelled out."""
+    return "".join(repr(c)[1:-1] if unicodedata.category(c) == "Cc" else c for c in text)
+
+
+def _width(text: str) -> int:
+    """Columns of a terminal: two for a Chinese character, and none for a combining accent."""
+    spacing = [c for c in text if not unicodedata.combining(c)]
+    return sum(2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in spacing)

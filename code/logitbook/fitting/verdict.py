@@ -1,16 +1,13 @@
-"""Asking whether the classes are separated, without asking for a fit."""
+"""A verdict on separation, and its cause in words."""
 
 from dataclasses import dataclass
+from itertools import combinations
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from logitbook.arrays import EPSILON, Mask, Vector
-from logitbook.fitting.collinearity import independent_columns
-from logitbook.fitting.design import Design
+from logitbook.arrays import Mask, Vector
 from logitbook.fitting.errors import SeparationError
-from logitbook.fitting.many.maximum_likelihood import maximise as maximise_softmax
-from logitbook.fitting.maximum_likelihood import maximise
+from logitbook.fitting.labels import Labels, listed, plain
 from logitbook.fitting.problem import Problem
 
 
@@ -44,52 +41,84 @@ class Separation:
         return f"<Separation: {self.kind}; {self.cause}>"
 
 
-def check_separation(
-    X: ArrayLike,
-    y: ArrayLike,
-    sample_weight: ArrayLike | None = None,
-    positive: object = None,
-    intercept: bool = True,
-) -> Separation:
-    """Whether some boundary has no row on its wrong side. The arguments are those of `fit`.
-
-    Either answer is verified, and is the one that `fit` acts on. Dependent columns are allowed.
-    """
-    problem = Problem.of(X, y, sample_weight, positive, intercept, many=True)
-    per_class = problem.labels.classes.shape if problem.labels.many else ()
-    search = maximise_softmax if problem.labels.many else maximise
-    direction = np.zeros((*per_class, len(problem.terms)))
-    with np.errstate(all="ignore"):
-        # A dependent column draws no boundary that the others cannot.
-        chosen = independent_columns(problem.design())
-        try:
-            if chosen:
-                terms = tuple(problem.terms[j] for j in chosen)
-                search(problem, Design.of(terms, problem.raw[:, chosen]))
-        except SeparationError as error:
-            direction[..., chosen] = error.direction
-            return Separation(error.kind, error.cause, direction, error.rows)
-    cause = "the classes overlap, so no boundary separates them"
-    return Separation("none", cause, direction, np.zeros((len(problem.kept), *per_class), bool))
+def separation_error(problem: Problem, direction: Vector, separated: Mask) -> SeparationError:
+    """The error for a verified direction, in scaled coordinates, that raises these margins."""
+    complete = (separated == problem.likelihood.rivals).all()
+    kind, cause = (
+        "complete" if complete else "quasi-complete",
+        _cause(problem, separated.T, complete),
+    )
+    error = SeparationError(
+        f"No finite fit exists: {cause}.\n"
+        f"This is {kind} separation: larger coefficients always fit better. For a finite answer, "
+        f"pass penalty=L2(0.01){'' if problem.labels.many else ' or use fit_firth'}."
+    )
+    error.kind, error.cause, error.direction = kind, cause, problem.scaled.to_raw(direction)
+    error.rows = np.zeros((len(problem.kept), *separated.shape[:-1]), dtype=bool)
+    error.rows[problem.kept] = separated.T
+    return error
 
 
-def separated_terms(problem: Problem, design: Design) -> Mask:
-    """For two classes, the terms that have no finite maximum-likelihood estimate.
+def _cause(problem: Problem, separated: Mask, complete: bool) -> str:
+    """The simplest account: by one column, by whole classes, or else by a count of rows."""
+    many = problem.labels.many
+    if many and complete:
+        return "boundaries put every row in its own class's region"
+    if rule := _one_column_rule(problem):
+        return rule
+    if many:
+        return _classes_apart(problem.labels, separated) or (
+            f"boundaries rule out a wrong class for {separated.any(axis=1).sum()} of the "
+            f"{len(separated)} rows, and put no row on a wrong side"
+        )
+    if complete:
+        return "a boundary puts every row on its own class's side"
+    return (
+        f"a boundary puts {separated.sum()} of the {len(separated)} rows on their own class's "
+        "side, and the rest lie on it"
+    )
 
-    The rows that a boundary separates drop out of the likelihood as it steepens. A term is
-    determined only if no change of it can leave all the other rows' scores as they are.
-    """
-    try:
-        maximise(problem, design)
-    except SeparationError as error:
-        overlapping = design.scaled[~error.rows[problem.kept]]
-    else:
-        return np.zeros(len(problem.terms), dtype=bool)
-    if not len(overlapping):
-        return np.ones(len(problem.terms), dtype=bool)
-    sizes = np.maximum(np.abs(overlapping).max(axis=1, keepdims=True), EPSILON)
-    _, spreads, axes = np.linalg.svd(np.linalg.qr(overlapping / sizes, mode="r"))
-    # There is at least one such change: the separating direction itself.
-    rank = min(int((spreads > 1e-8 * spreads[0]).sum()), len(axes) - 1)
-    changes = design.to_raw @ axes[rank:].T
-    return np.abs(changes).max(axis=1) > 1e-6 * np.abs(design.to_raw).max(axis=1)
+
+def _classes_apart(labels: Labels, separated: Mask) -> str | None:
+    """Such as "the rows with species = Gentoo can be told without error from those with ..."."""
+    apart = np.zeros((len(labels.classes),) * 2, dtype=bool)
+    for a, b in combinations(range(len(apart)), 2):
+        both = separated[labels.codes == a, b].all() and separated[labels.codes == b, a].all()
+        apart[a, b] = apart[b, a] = both
+    if not apart.any():
+        return None
+    lone = apart.sum(axis=1).argmax()
+    return (
+        f"the rows with {labels.name} = {listed(labels.classes[[lone]])} can be told without "
+        f"error from those with {labels.name} = {listed(labels.classes[apart[lone]])}"
+    )
+
+
+def _one_column_rule(problem: Problem) -> str | None:
+    """Such as "every row with NV = 1 has HG = 1", or "... has grade = 2 or 3"."""
+    labels, constant = problem.labels, problem.scaled.constant
+    members = (problem.features[labels.codes == c] for c in range(len(labels.classes)))
+    lows, highs = np.transpose([(X.min(axis=0), X.max(axis=0)) for X in members], (1, 2, 0))
+    # Without an intercept, a threshold on one column is not a boundary that the model can draw.
+    for j in np.flatnonzero(~constant[problem.has_intercept :] & constant.any()):
+        name, column = problem.terms[problem.has_intercept + j], problem.features[:, j]
+        order = np.lexsort((lows[j], highs[j]))
+        for cut in range(1, len(order)):
+            top, bottom = highs[j, order[cut - 1]], lows[j, order[cut:]].min()
+            if top <= bottom:
+                ends = (
+                    (column[column > top], ">=", highs[j] > top),
+                    (column[column < bottom], "<=", lows[j] < bottom),
+                )
+                return ", and ".join(
+                    f"every row with {name} {_condition(values, sign)} has "
+                    f"{labels.name} = {listed(labels.classes[classes])}"
+                    for values, sign, classes in ends
+                    if values.size
+                )
+    return None
+
+
+def _condition(values: Vector, sign: str) -> str:
+    edge = values.min() if sign == ">=" else values.max()
+    return f"{'=' if values.min() == values.max() else sign} {plain(edge)}"

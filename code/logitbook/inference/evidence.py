@@ -1,6 +1,6 @@
 """A model together with the rows that it was fitted to, in coordinates that lose no digits."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -8,24 +8,23 @@ from numpy.typing import ArrayLike
 
 from logitbook.arrays import EPSILON, Matrix, Vector
 from logitbook.fitting import Model
-from logitbook.fitting.design import Design
-from logitbook.fitting.errors import unconfirmed
-from logitbook.fitting.optimum import covariance_root
+from logitbook.fitting.firth import firth_likelihood
+from logitbook.fitting.fits import covariance_axes
 from logitbook.fitting.problem import Problem
 from logitbook.inference.checks import require_inference
+from logitbook.model.scored import ScoredObjective
 
 
 @dataclass(frozen=True, eq=False)
 class Evidence:
-    """The margins at theta are signed @ theta, and `design.to_raw` gives the caller's units.
+    """`objective` is what the model minimised, summed over the rows, and `theta` is its minimum.
 
-    `theta` is the model's own fit, and root @ root.T is its covariance.
+    They are in the problem's scaled coordinates, where root @ root.T is the covariance.
     """
 
     model: Model
     problem: Problem
-    design: Design
-    signed: Matrix
+    objective: ScoredObjective
     theta: Vector
     root: Matrix
 
@@ -34,12 +33,14 @@ class Evidence:
         """Check that the model was fitted to these rows."""
         require_inference(model)
         problem = fitted_problem(model, X, y, sample_weight)
-        design = problem.design()
-        signed = problem.signed(design.scaled)
-        theta = np.linalg.solve(design.to_raw, model.theta).astype(float)
-        if (root := covariance_root(signed, problem.counts, theta)) is None:
-            raise unconfirmed()
-        return cls(model, problem, design, signed, theta, root)
+        mean = problem.objective()
+        design, summed = mean.design.dense(), replace(mean.likelihood, weights=problem.counts)
+        objective = replace(mean, design=design, likelihood=summed)
+        theta = np.linalg.solve(problem.scaled.matrix, model.theta).astype(float)
+        root = covariance_axes(objective, objective.at(theta)).T
+        if model.method == "Firth":
+            objective = replace(objective, likelihood=firth_likelihood(problem, design.X))
+        return cls(model, problem, objective, theta, root)
 
 
 def fitted_problem(

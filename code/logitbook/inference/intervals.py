@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from logitbook.arrays import Vector, as_numbers
 from logitbook.fitting import Model
-from logitbook.fitting.wald import wald_limits
+from logitbook.fitting.fitted import wald_limits
 from logitbook.inference.checks import Term, position, require_inference
 
 

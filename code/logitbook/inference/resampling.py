@@ -105,7 +105,7 @@ def bootstrap(
             "rows. Each weight must say how many times its row was seen."
         )
     most = FIRTH_BATCH if model.method == "Firth" else MAX_BATCH
-    batch = min(most, 1 + BATCH_CELLS // evidence.signed.size)
+    batch = min(most, 1 + BATCH_CELLS // (len(weights) * len(model.terms)))
     fits, failures = [], Counter[str]()
     for done in range(0, resamples, batch):
         counts = random.multinomial(rows, weights / weights.sum(), min(batch, resamples - done))

@@ -42,12 +42,12 @@ class Objective:
 
     def gradient(self, theta: Vector) -> Vector:
         """The loss's gradient plus λ w."""
-        self._require_smooth()
+        self.require_smooth()
         return self.loss.gradient(theta) + self.penalty.l2 * self.penalised * theta
 
     def hessian(self, theta: Vector) -> Matrix:
         """The loss's Hessian, with λ added to the weights' diagonal."""
-        self._require_smooth()
+        self.require_smooth()
         return self.loss.hessian(theta) + np.diag(self.penalty.l2 * self.penalised)
 
     def prox(self, theta: Vector, step: float) -> Vector:
@@ -75,7 +75,8 @@ class Objective:
         part.loss = self.loss.batch(rows)
         return part
 
-    def _require_smooth(self) -> None:
+    def require_smooth(self) -> None:
+        """Raise if the penalty has an L1 part."""
         if self.penalty.l1:
             raise ValueError(
                 f"{self.penalty} has a kink at zero, where there is no gradient to follow. "

@@ -5,7 +5,6 @@ Theta has a row of d parameters for each class; the flat theta lists those rows 
 """
 
 from copy import copy
-from itertools import combinations
 from typing import Self
 
 import numpy as np
@@ -13,8 +12,10 @@ from numpy.typing import ArrayLike
 
 from logitbook.arrays import Mask, Matrix, Vector, as_vector
 from logitbook.model.checks import checked_data, checked_weights
+from logitbook.model.designs import Dense
+from logitbook.model.multinomial import Multinomial
 from logitbook.model.restricted import Restricted
-from logitbook.model.softmax import log_softmax, softmax
+from logitbook.model.softmax import softmax
 
 
 class SoftmaxLoss:
@@ -46,8 +47,7 @@ class SoftmaxLoss:
 
     def value(self, theta: ArrayLike) -> float:
         """The mean of -log p, where p is the probability of the row's own class."""
-        losses = -(self.Y * log_softmax(self.scores(theta))).sum(axis=1)
-        return float(self.counts @ losses / self.rows)
+        return float(self.likelihood.loss_and_pulls(self.scores(theta).T)[0])
 
     def gradient(self, theta: ArrayLike) -> Vector:
         """(P - Y)^T X / n, row by row."""
@@ -61,19 +61,17 @@ class SoftmaxLoss:
 
         So it is singular: adding one vector to every class's parameters changes nothing.
         """
-        P = softmax(self.scores(theta))
-        blocks = np.zeros(self.shape + self.shape)
-        for a, b in combinations(range(self.shape[0]), 2):
-            block = (self.X.T * (self.counts * P[:, a] * P[:, b])) @ self.X / self.rows
-            blocks[a, :, b] = blocks[b, :, a] = -block
-            blocks[a, :, a] += block
-            blocks[b, :, b] += block
-        return blocks.reshape(np.size(theta), -1)
+        return self.likelihood.hessian(Dense(self.X), self.scores(theta).T)
 
     def max_curvature(self) -> float:
         """L, a ceiling on the Hessian's eigenvalues at any theta."""
         # The eigenvalues of diag(p) - p p^T are at most 1/2, as when two classes share p equally.
         return float(np.linalg.eigvalsh((self.X.T * self.counts) @ self.X / self.rows).max() / 2)
+
+    @property
+    def likelihood(self) -> Multinomial:
+        """The same loss as a function of the scores, which is how `fit` uses it."""
+        return Multinomial(self.Y.T, self.counts / self.rows)
 
     @property
     def rows(self) -> int:

@@ -6,9 +6,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from logitbook.arrays import Matrix, Vector
+from logitbook.model.binary import Binary
 from logitbook.model.checks import checked_weights
+from logitbook.model.designs import Dense
 from logitbook.model.losses import LogLoss
-from logitbook.model.sigmoid import sigmoid
 
 
 class WeightedLogLoss(LogLoss):
@@ -19,17 +20,20 @@ class WeightedLogLoss(LogLoss):
         weights = checked_weights(sample_weight, len(self.y))
         self.counts = weights / weights.mean()
 
+    @property
+    def likelihood(self) -> Binary:
+        """The same loss as a function of the scores, which is how `fit` uses it."""
+        return Binary(2 * self.y - 1, self.counts / self.rows)
+
     def value(self, theta: ArrayLike) -> float:
-        losses = np.logaddexp(0, (1 - 2 * self.y) * self.scores(theta))
-        return float(self.counts @ losses / self.rows)
+        return float(self.likelihood.loss_and_pulls(self.scores(theta))[0])
 
     def gradient(self, theta: ArrayLike) -> Vector:
-        p = sigmoid(self.scores(theta))
-        return self.X.T @ (self.counts * (p - self.y)) / self.rows
+        _, pulls = self.likelihood.loss_and_pulls(self.scores(theta))
+        return -self.X.T @ self.likelihood.gathered(pulls)
 
     def hessian(self, theta: ArrayLike) -> Matrix:
-        z = self.scores(theta)
-        return (self.X.T * (self.counts * sigmoid(z) * sigmoid(-z))) @ self.X / self.rows
+        return self.likelihood.hessian(Dense(self.X), self.scores(theta))
 
     def max_curvature(self) -> float:
         return float(np.linalg.eigvalsh(self.hessian(np.zeros(self.X.shape[1]))).max())

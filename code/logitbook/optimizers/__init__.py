@@ -4,6 +4,7 @@ from logitbook.optimizers.averaging import adam, momentum
 from logitbook.optimizers.conjugate import conjugate_gradient, newton_cg
 from logitbook.optimizers.coordinate import coordinate_descent
 from logitbook.optimizers.descent import gradient_descent
+from logitbook.optimizers.engine import newton_points
 from logitbook.optimizers.line_search import backtrack
 from logitbook.optimizers.proximal import fista, proximal_gradient
 from logitbook.optimizers.proximal_newton import proximal_newton
@@ -35,6 +36,7 @@ __all__ = [
     "newton",
     "newton_cg",
     "newton_direction",
+    "newton_points",
     "proximal_gradient",
     "proximal_newton",
     "run",

@@ -1,14 +1,16 @@
 """Newton-CG: Newton's method for many classes, without ever forming the Hessian."""
 
-import itertools
 from collections.abc import Callable, Iterator
 from typing import TypeAlias
 
 import numpy as np
 
 from logitbook.arrays import Matrix, Vector
-from logitbook.model import Objective, SoftmaxLoss, softmax
-from logitbook.optimizers.line_search import backtrack
+from logitbook.model import Objective, SoftmaxLoss
+from logitbook.model.designs import Dense
+from logitbook.model.scored import Point, ScoredObjective
+from logitbook.optimizers.engine import newton_points
+from logitbook.optimizers.proximal_newton import Formed
 
 Product: TypeAlias = Callable[[Vector], Vector]
 
@@ -20,22 +22,47 @@ def newton_cg(objective: Objective, start: Vector) -> Iterator[Vector]:
     """Yield start, then each iterate, for a SoftmaxLoss with an L2 penalty."""
     if not isinstance(loss := objective.loss, SoftmaxLoss):
         raise TypeError(f"newton_cg needs a SoftmaxLoss, not {type(loss).__name__}. Use newton.")
+    objective.require_smooth()
+    penalised = objective.penalised[: loss.shape[1]]
+    scored = ScoredObjective(Dense(loss.X), loss.likelihood, penalised, objective.penalty)
+    points = newton_points(scored, scored.at(np.reshape(start, loss.shape)), Iterative(scored))
+    next(points)  # It has the start's probabilities, but rows that sum to zero.
     yield start
-    # Of all the Thetas with the same probabilities, L2 prefers the one whose rows sum to zero.
-    theta = _centred(start, loss)
-    l2: Vector = np.where(objective.penalised, objective.penalty.l2, 0.0)
-    for count in itertools.count():
-        gradient = objective.gradient(theta)
-        times, curvatures = softmax_curvature(loss, l2, theta)
-        if count % STEPS_PER_GUESS == 0:
-            precondition = block_inverse(loss, l2, curvatures)
+    yield from (point.theta.ravel() for point in points)
+
+
+class Iterative:
+    """An inner solve for `newton_points`: conjugate gradients, which need only products with X."""
+
+    def __init__(self, objective: ScoredObjective) -> None:
+        self.objective, self.design, self.steps = objective, objective.design.dense(), 0
+
+    def __call__(self, point: Point) -> Matrix:
+        objective, design = self.objective, self.design
+        if self.steps % STEPS_PER_GUESS == 0:
+            curvatures = objective.likelihood.curvatures(point.scores)
+            self.inverses = np.array([self._inverse_block(each) for each in curvatures])
+        self.steps += 1
+        curving = objective.likelihood.curving(point.scores)
+
+        def times(vector: Matrix) -> Matrix:
+            return design.total(curving(design.product(vector))) + objective.l2 * vector
+
         # Solve roughly while the minimum is far, and more exactly as it nears.
-        decrement = abs(gradient @ precondition(gradient)) / (objective.value(theta) or 1)
+        decrement = abs(np.vdot(point.gradient, self._guess(point.gradient))) / (point.value or 1)
         tolerance = float(np.clip(decrement**0.25, 1e-3, 0.3))
-        direction = conjugate_gradient(times, -gradient, precondition, tolerance)
-        step = backtrack(objective, theta, direction, slope=float(gradient @ direction))
-        theta = theta + step * direction
-        yield theta
+        return conjugate_gradient(times, -point.gradient, self._guess, tolerance)
+
+    def _inverse_block(self, curvatures: Vector) -> Matrix:
+        """The inverse of one class's own block of the Hessian."""
+        block = Formed(self.design.gram(curvatures) + np.diag(self.objective.l2))
+        return np.linalg.inv(block.matrix) / np.outer(block.sizes, block.sizes)
+
+    def _guess(self, vector: Matrix) -> Matrix:
+        """The inverse Hessian times the vector, as it would be if no class affected another."""
+        # Under L2 the best coefficients sum to zero over the classes, and so does every step.
+        guess = (self.inverses @ (vector - vector.sum(axis=0) / len(vector))[..., None])[..., 0]
+        return guess - guess.sum(axis=0) / len(guess)
 
 
 def conjugate_gradient(
@@ -45,56 +72,17 @@ def conjugate_gradient(
 
     `times` multiplies by a positive definite matrix, and `precondition` by a guess at its inverse.
     """
-    solution, residual = np.zeros(len(target)), target
+    solution, residual = np.zeros(np.shape(target)), target
     direction = precondition(residual)
-    size = first = residual @ direction
-    for _ in range(2 * len(target)):
-        product = times(direction)
-        if not (size > tolerance**2 * first and (curvature := direction @ product) > 0):
+    size = first = np.vdot(residual, direction)
+    for _ in range(2 * solution.size):
+        if not size > tolerance**2 * first:
+            break
+        if not (curvature := np.vdot(direction, product := times(direction))) > 0:
             break
         solution = solution + size / curvature * direction
         residual = residual - size / curvature * product
         guess = precondition(residual)
-        size, previous = residual @ guess, size
+        size, previous = np.vdot(residual, guess), size
         direction = guess + size / previous * direction
     return solution
-
-
-def softmax_curvature(loss: SoftmaxLoss, l2: Vector, theta: Vector) -> tuple[Product, Matrix]:
-    """Multiplication by the Hessian, and each row's curvature for each class, K x n."""
-    X = loss.X
-    P = softmax(loss.scores(theta)).T
-    weighted = P * (loss.counts / loss.rows)
-    likeliest = P.argmax(axis=0) * loss.rows + np.arange(loss.rows)
-
-    def times(vector: Vector) -> Vector:
-        moves = vector.reshape(loss.shape) @ X.T
-        moves -= moves.take(likeliest)  # or rounding would swamp a row whose p is nearly 1
-        moves -= np.einsum("cn,cn->n", P, moves)
-        moves *= weighted
-        return (moves @ X).ravel() + l2 * vector
-
-    return times, weighted * (1 - P)
-
-
-def block_inverse(loss: SoftmaxLoss, l2: Vector, curvatures: Matrix) -> Product:
-    """Multiplication by the Hessian's inverse, as it would be if no class affected another."""
-    classes, columns = loss.shape
-    inverses = np.empty((classes, columns, columns))
-    for inverse, roots in zip(inverses, np.sqrt(curvatures), strict=True):
-        rows = loss.X * roots[:, None]
-        block = rows.T @ rows + np.diag(l2[:columns])
-        # A unit diagonal takes the columns' units away. The 1e-12 lets dependent columns be solved.
-        sizes = np.sqrt(np.maximum(block.diagonal(), 1e-200))
-        units = np.outer(sizes, sizes)
-        inverse[:] = np.linalg.inv(block / units + 1e-12 * np.eye(columns)) / units
-
-    def precondition(vector: Vector) -> Vector:
-        return _centred(inverses @ _centred(vector, loss).reshape(classes, columns, 1), loss)
-
-    return precondition
-
-
-def _centred(theta: Vector, loss: SoftmaxLoss) -> Vector:
-    matrix = np.reshape(theta, loss.shape)
-    return (matrix - matrix.sum(axis=0) / len(matrix)).ravel()

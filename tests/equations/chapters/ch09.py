@@ -1,7 +1,7 @@
 import numpy as np
 
 from logitbook import L2, LogLoss, Objective, fit, fit_firth, sigmoid
-from logitbook.fitting.firth import firth_value
+from logitbook.model.firth import Firth
 from tests.equations import Positive, Scope, Spec
 
 TUTORED = np.array([[1.0, 0]] * 4 + [[1, 1]] * 3)
@@ -11,7 +11,7 @@ HAT = r"\hat{\boldsymbol{\theta}}"
 
 
 def firth(v):
-    return -firth_value(v.X * (2 * v.y - 1)[:, None], np.ones(len(v.y)), v.theta)
+    return -Firth(2 * v.y - 1, np.ones(len(v.y)), v.X).loss_and_pulls(v.X @ v.theta)[0]
 
 
 def firth_share(v):

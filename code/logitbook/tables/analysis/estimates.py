@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from logitbook.arrays import Vector
-from logitbook.fitting.wald import wald_limits, wald_tests
+from logitbook.fitting.fitted import wald_limits, wald_tests
 from logitbook.tables.analysis.models import Fit
 from logitbook.tables.terms.design import DesignMatrix
 from logitbook.tables.terms.predictors import Slot

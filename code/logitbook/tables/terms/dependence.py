@@ -2,10 +2,9 @@
 
 import numpy as np
 
-from logitbook.arrays import Mask, Matrix, Vector
+from logitbook.arrays import EPSILON, Mask, Matrix, Vector
 from logitbook.features import Standardiser
 from logitbook.fitting.collinearity import independent_columns
-from logitbook.fitting.design import Design, default_names
 from logitbook.tables.messages import Note, TableError
 from logitbook.tables.terms.predictors import Slot
 from logitbook.tables.wording import listed
@@ -55,8 +54,8 @@ def _exactly_dependent(X: Matrix, correlation: Matrix) -> dict[int, list[int]]:
     if np.linalg.eigvalsh(correlation)[0] > _CLEARLY_INDEPENDENT:
         return {}
     # The test that `fit` applies, so that it accepts what remains.
-    raw = np.column_stack([np.ones(len(X)), X])
-    kept = [j - 1 for j in independent_columns(Design.of(default_names(raw.shape[1]), raw)) if j]
+    with np.errstate(all="ignore"):
+        kept = [j - 1 for j in independent_columns(X, True, np.full(X.shape[1], EPSILON)) if j]
     partners = {}
     for j in sorted(set(range(X.shape[1])) - set(kept)):
         earlier = [k for k in kept if k < j]

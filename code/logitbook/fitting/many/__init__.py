@@ -1,1 +1,0 @@
-"""Fits of three classes or more. Here theta is a K x d matrix, with a row for each class."""

@@ -1,0 +1,102 @@
+"""The objective that `fit` minimises: a design gives scores, which a likelihood turns into a loss."""
+
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple, Self, TypeAlias
+
+import numpy as np
+
+from logitbook.arrays import Mask, Matrix, Vector
+from logitbook.model.binary import Binary
+from logitbook.model.designs import EVERY_ROW, Chunked, Design, split
+from logitbook.model.multinomial import Multinomial
+from logitbook.model.penalties import L2, Penalty
+
+Likelihood: TypeAlias = Binary | Multinomial
+
+NO_PENALTY = L2(0.0)
+
+
+class Point(NamedTuple):
+    """theta, with what one pass over the rows finds there.
+
+    `value` is the loss plus the penalty. `gradient` is that of all but the L1 part, which has none.
+    """
+
+    theta: Vector
+    scores: Vector
+    loss: Vector
+    value: Vector
+    gradient: Vector
+
+
+@dataclass(eq=False)
+class ScoredObjective:
+    """The likelihood's loss at the design's scores, plus the penalty on the columns `penalised`.
+
+    `l1` and `l2` hold the penalty's two strengths for each column.
+    """
+
+    design: Design
+    likelihood: Likelihood
+    penalised: Mask
+    penalty: Penalty = NO_PENALTY
+    l1: Vector = field(init=False)
+    l2: Vector = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.l1 = self.penalised * float(self.penalty.l1)
+        self.l2 = self.penalised * float(self.penalty.l2)
+
+    def at(self, theta: Vector) -> Point:
+        """The point at theta, or at a less penalised theta with the same probabilities."""
+        theta = self.likelihood.cheapest(theta, self.penalty, self.penalised)
+        scores, loss, gradient = self.design.sweep(theta, self._loss_and_slopes)
+        if not self.penalty.strength:
+            return Point(theta, scores, loss, loss, gradient)
+        ridge = self.l2 * theta
+        charge = np.vdot(theta, ridge / 2 + np.copysign(self.l1, theta))
+        return Point(theta, scores, loss, loss + charge, gradient + ridge)
+
+    def _loss_and_slopes(self, scores: Vector, rows: slice) -> tuple[Vector, Vector]:
+        likelihood = self.likelihood if rows is EVERY_ROW else self.likelihood.part(rows)
+        loss, pulls = likelihood.loss_and_pulls(scores)
+        return loss, -likelihood.gathered(pulls)
+
+    def hessian(self, scores: Vector) -> Matrix:
+        """The loss's Hessian where the scores are these, for the flattened theta."""
+        if not isinstance(self.design, Chunked):
+            return self.likelihood.hessian(self.design, scores)
+        blocks = self.design.blocks()
+        parts = (self.likelihood.part(rows).hessian(block, scores[rows]) for rows, block in blocks)
+        return sum(parts, np.zeros(()))
+
+    def pulls(self, point: Point) -> Vector:
+        """How fast the loss falls as each margin rises."""
+        return self.likelihood.loss_and_pulls(point.scores)[1]
+
+    def margins(self, theta: Vector) -> Vector:
+        """What theta adds to each margin."""
+        return self.likelihood.margins(self.design.dense().product(theta))
+
+    def exact_gradient(self, point: Point) -> Vector:
+        """The point's gradient, summed so that large pulls which cancel cannot hide a tiny one."""
+        pieces = [self.likelihood.gathered(piece) for piece in split(self.pulls(point))]
+        return self.l2 * point.theta - self.design.dense().exact_total(pieces)
+
+    def largest_move(self, before: Point, after: Point) -> Vector:
+        """How far the scores have moved."""
+        return self.likelihood.largest_move(before.scores, after.scores)
+
+    def chosen(self, columns: Mask) -> Self:
+        """The objective with every other column's weights held at zero."""
+        design = self.design.dense().chosen(columns)
+        return replace(self, design=design, penalised=self.penalised[columns])
+
+    def every(self, stride: int) -> tuple[Self, float]:
+        """The objective of one row in every `stride`, and those rows' share of the weight."""
+        assert isinstance(self.design, Chunked)
+        likelihood = self.likelihood.part(slice(None, None, stride))
+        share = float(likelihood.weights.sum() / self.likelihood.weights.sum())
+        penalty = replace(self.penalty, strength=share * self.penalty.strength)
+        design = self.design.every(stride)
+        return replace(self, design=design, likelihood=likelihood, penalty=penalty), share

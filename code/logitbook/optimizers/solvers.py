@@ -1,0 +1,97 @@
+"""Inner solves for `newton_points`: ways to find Newton's direction from a point."""
+
+import numpy as np
+
+from logitbook.arrays import Matrix, Vector
+from logitbook.model.designs import Dense
+from logitbook.model.firth import Firth
+from logitbook.model.scored import Point, ScoredObjective
+from logitbook.optimizers.proximal_newton import Factored, Formed, inverse_root, kinked_step
+
+
+class Direct:
+    """Form the Hessian, and solve with it.
+
+    Until some score has moved by `stale` since then, BFGS corrects the old Hessian instead.
+    With a `stride`, the Hessian is estimated from one row in every so many.
+    """
+
+    def __init__(self, objective: ScoredObjective, stale: float = 0, stride: int = 1) -> None:
+        self.objective, self.stale, self.stride = objective, stale, stride
+        self.sample, self.share = objective.every(stride) if stride > 1 else (objective, 1.0)
+        self.last: Point | None = None
+
+    def __call__(self, point: Point) -> Vector:
+        if self.last is None or not self.stale or self.drift(point) > self.stale:
+            self.scores = np.ascontiguousarray(point.scores[..., :: self.stride])
+            self.formed = self.sample.hessian(self.scores)
+            self.hessian = self._with_ridge(self.formed / self.share)
+        else:
+            move, change = point.theta - self.last.theta, point.gradient - self.last.gradient
+            self.hessian = _corrected(self.hessian, move.ravel(), change.ravel())
+        self.last = point
+        return self.step(point)
+
+    def step(self, point: Point) -> Vector:
+        """The step that the present Hessian gives."""
+        if self.objective.penalty.l1:
+            if self.stride > 1 and point.gradient[self.hessian.diagonal() == 0].any():
+                raise np.linalg.LinAlgError("A column is zero in every row of the sample.")
+            return _flat_step(self.objective, Formed(self.hessian), point.gradient, point.theta)
+        gradient = point.gradient.reshape(*self.hessian.shape[:-1], 1)
+        return np.linalg.solve(self.hessian, -gradient).reshape(point.theta.shape)
+
+    def drift(self, point: Point) -> Vector:
+        """How far the scores have moved since the Hessian was formed."""
+        return self.sample.likelihood.largest_move(self.scores, point.scores[..., :: self.stride])
+
+    def floor(self, point: Point) -> Matrix:
+        """A Hessian that cannot overstate the curvature at this point."""
+        return self._with_ridge(self.formed * np.exp(-self.drift(point))[..., None, None])
+
+    def _with_ridge(self, hessian: Matrix) -> Matrix:
+        """Add the L2 penalty's curvature, and a trace that lets dependent columns be solved."""
+        diagonal = np.einsum("...jj->...j", hessian)
+        diagonal *= 1 + 1e-13
+        if self.objective.penalty.l2:
+            diagonal.reshape(-1, len(self.objective.l2))[:] += self.objective.l2
+        return hessian
+
+
+def _corrected(hessian: Matrix, move: Vector, change: Vector) -> Matrix:
+    """The BFGS update, after which the Hessian turns this move into this change of gradient."""
+    expected = hessian @ move
+    if not (move @ change > 0 and move @ expected > 0):
+        return hessian
+    pair = np.array([change, expected])
+    return hessian + (pair.T / [move @ change, -move @ expected]) @ pair
+
+
+def qr_step(objective: ScoredObjective, point: Point) -> Vector:
+    """Newton's step with all the digits that can be had: by QR, from an exactly summed gradient."""
+    root = objective.likelihood.hessian_root(objective.design.dense(), point.scores)
+    hessian = Factored(root, np.resize(objective.l2, point.theta.size))
+    return _flat_step(objective, hessian, objective.exact_gradient(point), point.theta)
+
+
+def _flat_step(
+    objective: ScoredObjective, hessian: Formed, gradient: Vector, theta: Vector
+) -> Vector:
+    l1 = objective.l1 if theta.ndim == 1 else np.tile(objective.l1, len(theta))
+    return kinked_step(hessian, gradient.ravel(), l1, theta.ravel()).reshape(theta.shape)
+
+
+def firth_step(objective: ScoredObjective, point: Point) -> tuple[Vector, bool]:
+    """Newton's step by Firth's exact Hessian, and whether that curves upwards in every direction.
+
+    Where it curves downwards, the step goes downhill, and leaves a saddle.
+    """
+    design, likelihood = objective.design.dense(), objective.likelihood
+    assert isinstance(likelihood, Firth)
+    # Work in coordinates where the information is round, so that no digits are lost.
+    axes = inverse_root(likelihood.hessian_root(design, point.scores))
+    hessian = likelihood.exact_hessian(Dense(design.X @ axes), point.scores)
+    curvatures, directions = np.linalg.eigh(hessian)
+    slopes = point.gradient @ axes @ directions
+    lengths = np.maximum(np.abs(slopes / curvatures), 0.1 * (curvatures <= 0))
+    return axes @ directions @ np.copysign(lengths, -slopes), bool((curvatures > 0).all())
