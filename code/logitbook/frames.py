@@ -19,6 +19,7 @@ _KINDS: dict[Kind, tuple[str, ...]] = {
     "objects": ("object",),
 }
 _USE_FIT_TABLE = "logitbook.tables.fit_table takes such a frame as it is."
+_FLOAT = np.dtype(float)
 
 
 def is_frame(X: object) -> bool:
@@ -57,8 +58,11 @@ def roundings(X: Any, columns: int) -> np.ndarray:
     """For each column, the relative error with which its type stores a fraction."""
     dtypes = list(X.dtypes) if is_frame(X) else [getattr(X, "dtype", float)]
     narrow = {"float16": 2.0**-10, "float32": 2.0**-23}
-    errors = [narrow.get(str(dtype).lower(), 2.0**-52) for dtype in dtypes]
-    return np.broadcast_to(errors, columns)
+    # Spelling a type out is slow beside a small fit, so spare the usual one.
+    errors = [
+        narrow.get("" if dtype is _FLOAT else str(dtype).lower(), 2.0**-52) for dtype in dtypes
+    ]
+    return np.full(columns, errors)
 
 
 def refuse_unless_numbers(X: Any) -> None:

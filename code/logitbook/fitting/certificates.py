@@ -40,16 +40,15 @@ def is_near(
     moves a score by at most |extents| |slope| / (the least eigenvalue).
     """
     free, slope = _free_slope(objective, point)
-    if objective.penalty.l1 and slope[(point.theta == 0) & objective.penalised].any():
-        return np.zeros((), dtype=bool)
+    if objective.penalty.l1 and np.count_nonzero(slope[~free & objective.penalised]):
+        return np.False_
     # No row's pull exceeds its loss, so the loss limits the gradient's rounding error.
     rounding = 8 * EPSILON * point.scores.shape[-1] ** 0.5 * extents + error
-    pulls = np.abs(slope) / reach + 10 * point.loss[..., None] * rounding
-    if not free.all():
-        pulls, extents = pulls[free], np.broadcast_to(extents, free.shape)[free]
-        floor = floor[free.ravel()][:, free.ravel()]
-    elif free.ndim > 1:
-        pulls, extents = pulls.ravel(), np.resize(extents, free.size)
+    pulls = np.abs(slope) / reach + (10 * point.loss)[..., None] * rounding
+    if free.ndim > 1 or np.count_nonzero(free) < free.size:
+        kept = free.ravel().nonzero()[0]
+        pulls, extents = pulls.take(kept), extents.take(kept, mode="wrap")
+        floor = floor.take(kept, 0).take(kept, 1)
     sizes = np.sqrt(floor.diagonal(0, -2, -1))
     pulls, lengths = pulls / sizes, extents / sizes
     needed = np.sqrt(np.vecdot(pulls, pulls) * np.vecdot(lengths, lengths))
@@ -64,19 +63,17 @@ def extents_at(objective: ScoredObjective, scores: Vector) -> Vector:
 
 def curves_more_than(hessian: Matrix, least: Vector | float) -> Mask:
     """Whether every eigenvalue exceeds `least`, in units that give a diagonal of ones."""
-    diagonal = hessian.diagonal(0, -2, -1)
-    usable = (np.asarray(least) < 1) & ((diagonal > 1e-200) & (diagonal < np.inf)).all(axis=-1)
+    diagonal = np.maximum(hessian.diagonal(0, -2, -1), 1e-190)  # fails squares that underflow
     if hessian.ndim > 2:
-        sizes = np.sqrt(diagonal[usable])
-        unit = hessian[usable] / sizes[:, None] / sizes[..., None]
-        usable[usable] = np.linalg.eigvalsh(unit)[:, 0] > np.asarray(least)[usable]
-    elif usable:
-        # Cholesky's factor exists only if every eigenvalue is positive, and is cheaper to find.
-        try:
-            np.linalg.cholesky(hessian - np.diag(least * diagonal))
-        except np.linalg.LinAlgError:
-            return ~usable
-    return usable
+        units = np.sqrt(diagonal[:, None] * diagonal[..., None])
+        return np.linalg.eigvalsh(np.nan_to_num(hessian / units))[:, 0] > least
+    # Cholesky's factor exists only if every eigenvalue is positive, and is cheaper to find.
+    lowered = hessian.copy()
+    lowered.flat[:: len(hessian) + 1] -= least * diagonal
+    try:
+        return np.isfinite(np.linalg.cholesky(lowered)[-1:, -1:].sum())
+    except np.linalg.LinAlgError:
+        return np.False_
 
 
 def gap_by_floor(objective: ScoredObjective, point: Point, floor: Matrix) -> float:

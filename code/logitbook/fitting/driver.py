@@ -41,6 +41,7 @@ class Method(NamedTuple):
     has_settled: Callable[[Point, Point], Any]
     proves: Callable[[Point], Any]
     steps: int = 50
+    level: float = 1e-6
 
 
 class End(NamedTuple):
@@ -89,7 +90,9 @@ def _by_each_method(
     if diagnosis:
         diagnosis.refuse(objective, end.point, end.step)
     end = descend(objective, _start(objective, theta), _by_qr(objective))
-    if diagnosis and not (end.proved and proofs.proves_overlap(objective, objective.pulls(end.point), 0)):
+    if diagnosis and not (
+        end.proved and proofs.proves_overlap(objective, objective.pulls(end.point), 0)
+    ):
         diagnosis.refuse(objective, end.point, end.step)
         return end._replace(proved=np.False_)
     return end
@@ -99,20 +102,19 @@ def descend(
     objective: ScoredObjective, point: Point, method: Method, may_run_away: bool = False
 ) -> End:
     """Take Newton's steps until the optimum is proved, or there is no point in more."""
-    before, step, doubts = point, 0 * point.theta, 0
+    before, doubts, proved = point, 0, np.False_
     points = islice(newton_points(objective, point, method.solve), 1, method.steps + 1)
+    step = 0 * point.theta
     with suppress(np.linalg.LinAlgError):
-        for count, point in enumerate(points, start=1):
-            step, last = point.theta - before.theta, count == method.steps
-            level = (before.value - point.value <= 1e-6 * abs(point.value)).all()
-            if (level or last) and ((settled := method.has_settled(before, point)).all() or last):
-                proved, doubts = settled & method.proves(point), doubts + 1
-                if proved.all() or doubts == MAX_DOUBTS or last:
-                    return End(point, step, proved)
-            elif may_run_away and count > 4 and _runs_away(objective, before, point):
+        for count, point in enumerate(points):
+            step, is_level = point.theta - before.theta, before.value - point.value <= method.level * abs(point.value)
+            if is_level and method.has_settled(before, point):
+                if (proved := method.proves(point)) or (doubts := doubts + 1) == MAX_DOUBTS:
+                    break
+            elif may_run_away and count > 3 and _runs_away(objective, before, point):
                 break
             before = point
-    return End(point, step, np.zeros(point.value.shape, dtype=bool))
+    return End(point, step, bool(proved))
 
 
 def _start(objective: ScoredObjective, theta: Vector) -> Point:
@@ -126,7 +128,10 @@ def _start(objective: ScoredObjective, theta: Vector) -> Point:
 def _runs_away(objective: ScoredObjective, before: Point, point: Point) -> bool:
     """Whether the step raised some margins and hardly lowered any, as under separation."""
     moves = objective.likelihood.margins(point.scores - before.scores)
-    return moves.max() > 0.5 and -moves.min() < 1e-3 * min(1, abs(point.theta - before.theta).max())
+    if not (fall := -moves.min()) < 1e-3:
+        return False
+    # An outlier's margin runs too, but the coefficients then hardly move.
+    return bool(moves.max() > 0.5 and fall < 1e-3 * np.abs(point.theta - before.theta).max())
 
 
 def _quick_methods(objective: ScoredObjective, error: Vector | float) -> Iterator[Method]:
@@ -147,16 +152,11 @@ def by_hessian(objective: ScoredObjective, error: Vector | float, stale: float =
     """Solve with the Hessian, and prove nearness by the last one that was formed."""
     solve = Direct(objective, stale)
 
-    def has_settled(before: Point, point: Point) -> Mask:
-        # A step leaves an error of about its length times the drift since its Hessian was formed.
-        move = objective.largest_move(before, point)
-        return move * (solve.drift(point) if stale else move) < 1e-9
-
     def proves(point: Point) -> Mask:
         extents = proofs.extents_at(objective, point.scores)
         return proofs.is_near(objective, point, solve.floor(point), extents, error)
 
-    return Method(solve, has_settled, proves)
+    return Method(solve, partial(_moved_little, objective), proves, level=1e-13 if stale else 1e-9)
 
 
 def _by_sample(objective: ScoredObjective) -> Method:
@@ -176,7 +176,7 @@ def _by_sample(objective: ScoredObjective) -> Method:
             return np.False_
         extents = proofs.extents_at(solve.sample, point.scores[:: solve.stride])
         # A small gap can hide a long way still to go in a column that rests on a few rows.
-        supported = solve.formed.diagonal() * len(point.scores) > 10 * extents**2
+        supported = (floor.diagonal() * len(point.scores) > 10 * extents**2) & (extents > 0)
         return supported[point.theta != 0].all() & proofs.is_near(
             objective, point, floor, extents, reach=0.1
         )
@@ -190,7 +190,7 @@ def _by_conjugate_gradients(objective: ScoredObjective) -> Method:
     allowed = objective.penalty.l2 / 2 * (proofs.REACH / 10) ** 2 / np.vecdot(X, X).max()
     return Method(
         Iterative(objective),
-        lambda before, point: objective.largest_move(before, point) < 1e-3,
+        partial(_moved_little, objective),
         lambda point: np.bool_(proofs.duality_gap(objective, point) < allowed),
         steps=100,
     )
@@ -223,6 +223,10 @@ def _exact_firth(objective: ScoredObjective) -> Method:
         proves,
         100,
     )
+
+
+def _moved_little(objective: ScoredObjective, before: Point, point: Point) -> Mask:
+    return objective.likelihood.largest_move(before.scores, point.scores) < 1e-3
 
 
 def _hardly_moved(objective: ScoredObjective, before: Point, point: Point) -> Mask:

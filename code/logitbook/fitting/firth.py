@@ -1,14 +1,14 @@
 """Firth's fit, which is finite even when the classes are separated."""
 
 from dataclasses import replace
-from itertools import islice, pairwise
+from itertools import islice
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from logitbook.arrays import EPSILON, Mask, Matrix, Vector
 from logitbook.fitting.collinearity import refuse_dependent_columns
-from logitbook.fitting.driver import minimise
+from logitbook.fitting.driver import Method, descend, minimise
 from logitbook.fitting.errors import ConvergenceError, SeparationError, unconfirmed
 from logitbook.fitting.fits import maximum_likelihood, model_at
 from logitbook.fitting.fitted import Model, WeightKind
@@ -81,7 +81,7 @@ def highest_peak(objective: ScoredObjective, starts: Matrix) -> Point | None:
     starts = _scouted(objective, starts) if len(starts) > BEST else starts
     ends = [minimise(objective, start) for start in starts]
     return min(
-        (end.point for end in ends if end.proved), key=lambda p: float(p.value), default=None
+        (end.point for end in ends if end.proved), key=lambda p: p.value, default=None
     )
 
 
@@ -95,15 +95,8 @@ def _scouted(objective: ScoredObjective, starts: Matrix) -> Matrix:
         room = (1 + np.abs(point.theta).max(axis=1)) / np.abs(steps).max(axis=1)
         return steps * np.minimum(room, 1)[:, None]
 
-    point = objective.at(starts)
-    try:
-        steps = pairwise(newton_points(objective, point, solve))
-        for before, point in islice(steps, SCOUT_STEPS):
-            if not (before.value - point.value > 1e-5).any():
-                break
-    except np.linalg.LinAlgError:
-        pass
-    return point.theta[np.unique(point.value.round(2), return_index=True)[1][:BEST]]
+    end = descend(objective, objective.at(starts), Method(solve, lambda *_: True, lambda _: True, SCOUT_STEPS))
+    return end.point.theta[np.unique(end.point.loss.round(2), return_index=True)[1][:BEST]]
 
 
 def _separated_terms(problem: Problem, objective: ScoredObjective) -> Mask:

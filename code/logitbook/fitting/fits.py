@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
@@ -9,7 +10,6 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from logitbook.arrays import EPSILON, Matrix, Vector
-from logitbook.fitting.certificates import curves_more_than
 from logitbook.fitting.collinearity import independent_columns, refuse_dependent_columns
 from logitbook.fitting.driver import Diagnosis, minimise
 from logitbook.fitting.errors import NoFitError, SeparationError, unconfirmed
@@ -100,7 +100,7 @@ def attempts(problem: Problem, penalties: Iterable[Penalty | None]) -> Iterator[
                 objective = problem.objective(penalty)
                 if objective.penalty.strength:
                     point = _penalised_optimum(problem, objective, path)
-                    path = [*path[-1:], (objective.penalty, point)]
+                    path = [*path[-2:], (objective.penalty, point)]
                 else:
                     point = maximum_likelihood(problem, objective)
                 result = model_at(problem, objective, point, penalty)
@@ -134,21 +134,28 @@ def _refuse_if_no_optimum(
 def _penalised_optimum(
     problem: Problem, objective: ScoredObjective, path: list[tuple[Penalty, Point]]
 ) -> Point:
-    """The verified optimum, found by starting where the last two fits of the path point."""
+    """The verified optimum, found by starting where the last few fits of the path point."""
     start, slopes = problem.flat, None
     l1 = objective.penalty.l1
     if path and not (l1 and l1 * (1 + 1e-11) >= problem.zeroing_slope):
-        (first, before), (second, last) = path[0], path[-1]
-        start, slopes = last.theta, last.gradient
-        stride = math.log(second.strength) - math.log(first.strength)
-        ahead = math.log(objective.penalty.strength) - math.log(second.strength)
-        if stride and 0 < ahead / stride < 2:
-            guess = start + ahead / stride * (start - before.theta)
-            start = np.where(guess * start > 0, guess, 0)  # no weight changes its sign
+        start, slopes = _extrapolated(path, objective.penalty), path[-1][1].gradient
     end = minimise(objective, start, slopes)
     if not end.proved:
         raise unconfirmed("Standardising the columns or a stronger penalty may help.")
     return end.point
+
+
+def _extrapolated(path: list[tuple[Penalty, Point]], penalty: Penalty) -> Vector:
+    """The line or parabola through the path's fits, against log λ. No weight changes its sign."""
+    places = [math.log(each.strength) - math.log(penalty.strength) for each, _ in path]
+    last = path[-1][1].theta
+    if len(set(places)) < len(places):
+        return last
+    shares = [math.prod(b / (b - a) for b in places if b != a) for a in places]
+    if max(map(abs, shares)) > 5:  # too far from the fits to foretell
+        return last
+    guess = np.dot(shares, [point.theta.ravel() for _, point in path]).reshape(last.shape)
+    return np.where(guess * last > 0, guess, 0)
 
 
 def model_at(
@@ -162,8 +169,8 @@ def model_at(
         root = axes.reshape(len(axes), -1).T
     elif problem.labels.many and problem.has_intercept:
         theta[:, 0] -= theta[:, 0].mean()
-    errors = [] if root is None else np.hypot.reduce(root, axis=1)
-    if not np.isfinite(np.concatenate([theta.ravel(), errors, [problem.rows]])).all():
+    errors = 0 if root is None else np.hypot.reduce(root, axis=1).max()
+    if not math.isfinite(np.abs(theta).max() + errors + problem.rows):
         raise unconfirmed()
     model = (SoftmaxModel if problem.labels.many else Model)(
         classes=problem.labels.classes,
@@ -186,17 +193,21 @@ def model_at(
 def covariance_axes(objective: ScoredObjective, point: Point) -> Matrix:
     """Changes of theta whose outer products add up to the inverse of the Hessian."""
     free = objective.likelihood.identified(point.theta, objective.penalised).ravel()
-    hessian = objective.hessian(point.scores)[free][:, free]
-    axes = np.zeros((len(hessian), len(free)))
-    try:
-        if curves_more_than(hessian, 1e-8):
-            axes[:, free] = np.linalg.inv(np.linalg.cholesky(hessian))
-        else:
-            root = objective.likelihood.hessian_root(objective.design.dense(), point.scores)
-            axes[:, free] = inverse_root(root[:, free]).T
-    except np.linalg.LinAlgError:
-        raise unconfirmed() from None
-    return axes.reshape(-1, *point.theta.shape)
+    kept = free.nonzero()[0]
+    hessian, axes = (
+        objective.hessian(point.scores).take(kept, 0).take(kept, 1),
+        np.zeros((len(kept), len(free))),
+    )
+    with suppress(np.linalg.LinAlgError):
+        axes[:, kept] = inverse = np.linalg.inv(np.linalg.cholesky(hessian))
+        # Forming the Hessian loses as many digits as the variance inflation factors have.
+        if np.vdot(inverse, inverse * hessian.diagonal()) < 1e8:
+            return axes.reshape(-1, *point.theta.shape)
+    with suppress(np.linalg.LinAlgError):
+        root = objective.likelihood.hessian_root(objective.design.dense(), point.scores)
+        axes[:, kept] = inverse_root(root[:, kept]).T
+        return axes.reshape(-1, *point.theta.shape)
+    raise unconfirmed()
 
 
 def check_separation(

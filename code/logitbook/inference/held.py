@@ -75,7 +75,7 @@ class HeldFits:
         if not warm.size:
             return objective.at(warm)
         starts = np.array([warm, self.cancel @ self._base(shift)])
-        for start in starts[np.argsort(objective.at(starts).value)]:
+        for start in starts[np.argsort(objective.at(starts).loss)]:
             point, _, proved = minimise(objective, start)
             # A fit that still drifts is on a plateau, where any point with balanced pulls serves.
             if proved or (not self.is_firth and is_balanced(objective, point, 1e-7)):

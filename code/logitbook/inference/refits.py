@@ -9,7 +9,7 @@ import numpy as np
 
 from logitbook.arrays import Mask, Matrix, Vector
 from logitbook.fitting import NoFitError, OneClassError, SeparationError, fit, fit_firth
-from logitbook.fitting.certificates import margin_sides
+from logitbook.fitting.certificates import extents_at, is_near, margin_sides
 from logitbook.fitting.driver import by_hessian, descend
 from logitbook.inference.evidence import Evidence
 
@@ -51,10 +51,12 @@ def _together(evidence: Evidence, counts: Matrix) -> tuple[Matrix, Mask]:
     """Where the stack's descent ends for each row of counts, and whether that is its optimum."""
     likelihood = replace(evidence.objective.likelihood, weights=counts)
     stack = replace(evidence.objective, likelihood=likelihood)
-    method = by_hessian(stack, evidence.problem.scaled.rounding_error)._replace(steps=STEPS)
+    method = by_hessian(stack, evidence.problem.scaled.rounding_error)
     with np.errstate(all="ignore"):
-        end = descend(stack, stack.at(np.tile(evidence.theta, (len(counts), 1))), method)
-    return end.point.theta, end.proved
+        start = stack.at(np.tile(evidence.theta, (len(counts), 1)))
+        point = descend(stack, start, method._replace(proves=lambda _: True, steps=STEPS)).point
+        hessians, extents = stack.hessian(point.scores), extents_at(stack, point.scores)
+        return point.theta, is_near(stack, point, hessians, extents, evidence.problem.scaled.rounding_error)
 
 
 def _separated_by(evidence: Evidence, direction: Vector, present: Mask) -> Mask:

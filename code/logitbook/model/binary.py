@@ -30,14 +30,14 @@ class Binary:
         """The weighted sum of log(1 + exp(-margin)), and each row's weight times sigmoid(-margin)."""
         margins = self.margins(scores)
         # One exponential serves both formulas, and it cannot overflow.
-        tails = np.exp(-np.abs(margins))
+        tails = np.exp(-abs(margins))
         losses = np.log1p(tails) - np.minimum(margins, 0)
         misfits = np.maximum(tails, margins < 0) / (1 + tails)
         return np.vecdot(self.weights, losses), self.weights * misfits
 
     def curvatures(self, scores: Vector) -> Vector:
         """Each row's weight times p (1 - p)."""
-        tails = np.exp(-np.abs(scores))
+        tails = np.exp(-abs(scores))
         return self.weights * tails / (1 + tails) ** 2
 
     def curving(self, scores: Vector) -> Callable[[Vector], Vector]:
@@ -73,12 +73,14 @@ class Binary:
         """The same, but that `margins` and `gathered` let nothing cancel."""
         return replace(self, signs=np.abs(self.signs))
 
-    def largest_move(self, before: Vector, after: Vector) -> Vector:
+    def largest_move(self, before: Vector, after: Vector) -> float:
         """A t such that no row's curvature has fallen by more than a factor of exp(t)."""
         moves = after - before
+        if abs(before.flat[row := np.abs(moves, out=moves).argmax()]) < FAR:
+            return float(moves.flat[row])
         # A row that is far on its own side, and stays on it, has no curvature to lose.
-        moves *= (-FAR < before) & (before < FAR) | ((after > 0) != (self.signs > 0))
-        return np.abs(moves, out=moves).max(axis=-1)
+        near = (self.margins(before) < FAR) | (self.margins(after) < 0)
+        return float(moves.max(where=near, initial=0))
 
     def flat_scores(self) -> Vector:
         """The best score for all the rows to share: the log-odds of the classes."""

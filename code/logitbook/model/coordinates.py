@@ -34,22 +34,28 @@ class Coordinates:
         few = np.ones((len(sample := X[:: len(X) // MEDIAN_ROWS + 1]), intercept + X.shape[1]))
         few[:, intercept:] = sample
         few.sort(axis=0)
-        ends = few[[0, -1]]
-        if (constant := is_constant(ends))[intercept:].any():
-            ends[:, intercept:] = X.min(axis=0), X.max(axis=0)
+        # One outlier would drag a mean or a deviation so far that the other rows lose their digits.
+        low, medians, high = few[len(few) // 4], few[len(few) // 2], few[-1 - len(few) // 4]
+        constant = high - low <= 4 * EPSILON * np.abs(high)
+        if unusual := np.count_nonzero(constant) > intercept or not intercept:
+            ends = few[[0, -1]]
+            if is_constant(ends)[intercept:].any():
+                ends[:, intercept:] = X.min(axis=0), X.max(axis=0)
             constant = is_constant(ends)
-        centres, anchor = np.zeros((2, len(constant)))
-        if (intercept or not penalised) and (usable := constant & (ends[0] != 0)).any():
-            anchor[usable.argmax()] = 1 / ends[0, usable.argmax()]
-            # One outlier would drag a mean so far that the other rows lose their digits.
-            centres = few[len(few) // 2] * ~constant
+        centres, anchor = np.zeros(len(constant)), np.zeros(len(constant))
+        if intercept or (not penalised and (constant & (medians != 0)).any()):
+            first = 0 if intercept else (constant & (medians != 0)).argmax()
+            anchor[first], centres = 1 / medians[first], medians * ~constant
         if penalised:
             # The intercept does another constant column's work at no charge.
-            factors = np.where(constant & (anchor == 0) & intercept, 0.0, 1.0)
+            factors = 1.0 - (constant & (anchor == 0) & intercept)
             return cls(intercept, centres, factors, anchor, constant, 0 * centres)
-        factors = 1 / _typical_sizes(np.abs(few - centres), np.abs(ends - centres).max(axis=0))
-        error = np.minimum(ROUNDING * np.abs(centres) * factors, MAX_ROUNDING)
-        return cls(intercept, centres, factors, anchor, constant, error)
+        if unusual:
+            sizes = _typical_sizes(np.abs(few - centres), np.abs(ends - centres).max(axis=0))
+        else:
+            sizes = (high - low) / 2 + anchor
+        error = np.minimum(ROUNDING * np.abs(centres) / sizes, MAX_ROUNDING)
+        return cls(intercept, centres, 1 / sizes, anchor, constant, error)
 
     def columns(self, X: Matrix) -> Matrix:
         """These rows' features in the new coordinates, with each column in one piece in memory."""

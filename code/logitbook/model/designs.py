@@ -15,7 +15,7 @@ import numpy as np
 from logitbook.arrays import Mask, Matrix, Vector
 from logitbook.model.coordinates import Coordinates
 
-# From some rows' scores, and which rows they are, to their loss and its slope in each score.
+# From some rows' scores, and which rows they are, to their loss and the pull on each score.
 RowLoss: TypeAlias = Callable[[Vector, slice], tuple[Vector, Vector]]
 
 EVERY_ROW = slice(None)
@@ -31,11 +31,11 @@ class Dense:
 
     def product(self, theta: Vector) -> Vector:
         """X theta."""
-        return theta @ self.X.T
+        return theta.dot(self.X.T)
 
     def total(self, amounts: Vector) -> Vector:
         """X^T amounts."""
-        return amounts @ self.X
+        return amounts.dot(self.X)
 
     def exact_total(self, pieces: list[Vector]) -> Vector:
         """X^T times the sum of the pieces from `split`, with about twice the usual digits."""
@@ -43,10 +43,10 @@ class Dense:
         return np.apply_along_axis(math.fsum, 0, totals)
 
     def sweep(self, theta: Vector, row_loss: RowLoss) -> tuple[Vector, Vector, Vector]:
-        """The scores, the loss and its gradient."""
+        """The scores, the loss, and the total pull on theta, which is minus the gradient."""
         scores = self.product(theta) if self.offset is None else self.product(theta) + self.offset
-        loss, slopes = row_loss(scores, EVERY_ROW)
-        return scores, loss, self.total(slopes)
+        loss, pulls = row_loss(scores, EVERY_ROW)
+        return scores, loss, self.total(pulls)
 
     def gram(self, weights: Vector) -> Matrix:
         """X^T diag(weights) X."""
@@ -60,11 +60,15 @@ class Dense:
 
     def extents(self, rows: Mask) -> Vector:
         """Each column's largest size in these rows."""
-        return self._extents if rows.all() else np.abs(self.X[rows]).max(axis=0, initial=0)
+        return (
+            self._extents
+            if np.count_nonzero(rows) == rows.size
+            else np.abs(self.X[rows]).max(axis=0, initial=0)
+        )
 
     @cached_property
     def _extents(self) -> Vector:
-        return np.maximum(self.X.max(axis=0), -self.X.min(axis=0))
+        return np.abs(self.X).max(axis=0)
 
     @cached_property
     def unsigned(self) -> "Dense":
@@ -87,7 +91,7 @@ class Chunked:
     coordinates: Coordinates
 
     def sweep(self, theta: Vector, row_loss: RowLoss) -> tuple[Vector, Vector, Vector]:
-        """The scores, the loss and its gradient. Each chunk is read once, and used twice."""
+        """As for `Dense`. Each chunk is read once, and used twice."""
         frame, intercept = self.coordinates, self.coordinates.has_intercept
         # It is quicker to centre the results, unless a centre dwarfs its column's spread.
         early = frame.centres[intercept:] if self._is_far else None
@@ -98,8 +102,8 @@ class Chunked:
         for rows in self._chunks():
             X = self.features[rows] if early is None else self.features[rows] - early
             scores[rows] = X @ weights[intercept:] + base
-            part, slopes = row_loss(scores[rows], rows)
-            loss, total, mass = loss + part, total + slopes @ X, mass + slopes.sum()
+            part, pulls = row_loss(scores[rows], rows)
+            loss, total, mass = loss + part, total + pulls @ X, mass + pulls.sum()
         return scores, loss, (np.append([mass] * intercept, total) - mass * late) * frame.factors
 
     @cached_property

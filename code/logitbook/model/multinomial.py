@@ -101,9 +101,9 @@ class Multinomial:
         """The same, but that `margins` and `gathered` let nothing cancel."""
         return replace(self, rival_sign=1)
 
-    def largest_move(self, before: Matrix, after: Matrix) -> Vector:
+    def largest_move(self, before: Matrix, after: Matrix) -> float:
         """A t such that no row's curvature has fallen by more than a factor of exp(t)."""
-        return np.ptp(after - before, axis=0).max()
+        return float(np.ptp(after - before, axis=0).max())
 
     def flat_scores(self) -> Vector:
         """The best scores for all the rows to share: the logarithms of the classes' shares."""

@@ -20,12 +20,13 @@ class Point(NamedTuple):
     """theta, with what one pass over the rows finds there.
 
     `value` is the loss plus the penalty. `gradient` is that of all but the L1 part, which has none.
+    A stack of separate fits has a `loss` for each, and its `value` is their sum.
     """
 
     theta: Vector
     scores: Vector
     loss: Vector
-    value: Vector
+    value: float
     gradient: Vector
 
 
@@ -50,17 +51,18 @@ class ScoredObjective:
     def at(self, theta: Vector) -> Point:
         """The point at theta, or at a less penalised theta with the same probabilities."""
         theta = self.likelihood.cheapest(theta, self.penalty, self.penalised)
-        scores, loss, gradient = self.design.sweep(theta, self._loss_and_slopes)
+        scores, loss, downhill = self.design.sweep(theta, self._loss_and_pulls)
+        value = float(loss.sum() if loss.ndim else loss)
         if not self.penalty.strength:
-            return Point(theta, scores, loss, loss, gradient)
+            return Point(theta, scores, loss, value, -downhill)
         ridge = self.l2 * theta
-        charge = np.vdot(theta, ridge / 2 + np.copysign(self.l1, theta))
-        return Point(theta, scores, loss, loss + charge, gradient + ridge)
+        kinks = np.vdot(theta, np.copysign(self.l1, theta)) if self.penalty.l1 else 0
+        return Point(theta, scores, loss, value + kinks + np.vdot(theta, ridge) / 2, ridge - downhill)
 
-    def _loss_and_slopes(self, scores: Vector, rows: slice) -> tuple[Vector, Vector]:
+    def _loss_and_pulls(self, scores: Vector, rows: slice) -> tuple[Vector, Vector]:
         likelihood = self.likelihood if rows is EVERY_ROW else self.likelihood.part(rows)
         loss, pulls = likelihood.loss_and_pulls(scores)
-        return loss, -likelihood.gathered(pulls)
+        return loss, likelihood.gathered(pulls)
 
     def hessian(self, scores: Vector) -> Matrix:
         """The loss's Hessian where the scores are these, for the flattened theta."""
@@ -82,10 +84,6 @@ class ScoredObjective:
         """The point's gradient, summed so that large pulls which cancel cannot hide a tiny one."""
         pieces = [self.likelihood.gathered(piece) for piece in split(self.pulls(point))]
         return self.l2 * point.theta - self.design.dense().exact_total(pieces)
-
-    def largest_move(self, before: Point, after: Point) -> Vector:
-        """How far the scores have moved."""
-        return self.likelihood.largest_move(before.scores, after.scores)
 
     def chosen(self, columns: Mask) -> Self:
         """The objective with every other column's weights held at zero."""

@@ -10,7 +10,7 @@ from logitbook.model import Objective, SoftmaxLoss
 from logitbook.model.designs import Dense
 from logitbook.model.scored import Point, ScoredObjective
 from logitbook.optimizers.engine import newton_points
-from logitbook.optimizers.proximal_newton import Formed
+from logitbook.optimizers.proximal_newton import solvable
 
 Product: TypeAlias = Callable[[Vector], Vector]
 
@@ -55,8 +55,9 @@ class Iterative:
 
     def _inverse_block(self, curvatures: Vector) -> Matrix:
         """The inverse of one class's own block of the Hessian."""
-        block = Formed(self.design.gram(curvatures) + np.diag(self.objective.l2))
-        return np.linalg.inv(block.matrix) / np.outer(block.sizes, block.sizes)
+        return np.linalg.inv(solvable(self.design.gram(curvatures), self.objective.l2)).astype(
+            float
+        )
 
     def _guess(self, vector: Matrix) -> Matrix:
         """The inverse Hessian times the vector, as it would be if no class affected another."""

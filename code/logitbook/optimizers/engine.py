@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from logitbook.arrays import Mask, Vector
+from logitbook.arrays import Vector
 from logitbook.model.scored import Point, ScoredObjective
 
 # A step that moves no score further than this changes the curvature too little to overshoot.
@@ -19,18 +19,16 @@ def newton_points(
         yield point
         direction = solve(point)
         trial = objective.at(point.theta + direction)
-        while (too_far := overshoots(objective, point, trial)).any():
-            direction = np.where(too_far[..., None], direction / 2, direction)
+        while overshoots(objective, point, trial):
+            direction = direction / 2
             trial = objective.at(point.theta + direction)
         point = trial
 
 
-def overshoots(objective: ScoredObjective, point: Point, trial: Point) -> Mask:
-    """Whether the objective rose. For a stack of separate fits, there is an answer for each."""
-    # Near the minimum the true gain is smaller than the value's rounding error: allow for that.
-    rose = ~(trial.value <= point.value + 1e-11 * abs(point.value))
-    if not rose.any():
-        return rose
-    if not np.isfinite(trial.theta).all() or not np.isfinite(point.scores).all():
+def overshoots(objective: ScoredObjective, point: Point, trial: Point) -> bool:
+    """Whether the objective rose, on a step long enough for that to be more than rounding."""
+    if trial.value <= point.value + 1e-11 * abs(point.value):
+        return False
+    if not (np.isfinite(trial.theta).all() and np.isfinite(point.scores).all()):
         raise np.linalg.LinAlgError("The step is not finite.")
-    return rose & ~(objective.largest_move(point, trial) <= SAFE_MOVE)
+    return not objective.likelihood.largest_move(point.scores, trial.scores) <= SAFE_MOVE

@@ -1,6 +1,7 @@
 """Proximal Newton: go to the minimum of the loss's local quadratic plus the whole penalty."""
 
 from collections.abc import Iterator
+from typing import NamedTuple, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +12,8 @@ from logitbook.optimizers.line_search import backtrack
 
 # With more columns than this, freeing weights one at a time would take too many solves.
 FEW_COLUMNS = 50
+# Adding this share to the diagonal lets a Hessian with dependent columns be solved.
+TRACE = 1e-13
 
 
 def proximal_newton(objective: Objective, start: Vector) -> Iterator[Vector]:
@@ -21,42 +24,45 @@ def proximal_newton(objective: Objective, start: Vector) -> Iterator[Vector]:
     while True:
         yield theta
         gradient = objective.loss.gradient(theta) + l2 * theta
-        hessian = Formed(objective.loss.hessian(theta) + np.diag(l2))
+        hessian = Formed(solvable(objective.loss.hessian(theta), l2))
         direction = kinked_step(hessian, gradient, l1, theta)
         slope = float(gradient @ direction + l1 @ (np.abs(theta + direction) - np.abs(theta)))
         theta = theta + backtrack(objective, theta, direction, slope) * direction
 
 
-class Formed:
-    """A Hessian, divided on both sides by `sizes` so that the columns' units play no part."""
+class Formed(NamedTuple):
+    """A Hessian, as `kinked_step` needs it."""
 
-    def __init__(self, hessian: Matrix) -> None:
-        self.sizes = np.sqrt(np.maximum(hessian.diagonal(), 1e-200))
-        self.matrix = hessian / self.sizes / self.sizes[:, None]
-        self.matrix.flat[:: len(hessian) + 1] = 1 + 1e-13  # lets dependent columns be solved
+    matrix: Matrix
 
     def times(self, vector: Vector) -> Vector:
         return self.matrix @ vector
 
+    def diagonal(self) -> Vector:
+        return self.matrix.diagonal()
+
     def solve(self, free: NDArray[np.intp], vector: Vector) -> Vector:
         """The solution when only the entries `free` may move."""
-        return np.linalg.solve(self.matrix.take(free, 0).take(free, 1), vector).astype(float)
+        return cast(Vector, np.linalg.solve(self.matrix.take(free, 0).take(free, 1), vector))
 
 
 class Factored(Formed):
-    """The same for the Hessian root^T root + diag(ridge), but without forming it."""
-
-    def __init__(self, root: Matrix, ridge: Vector) -> None:
-        rows = np.vstack([root, np.diag(np.sqrt(ridge))])
-        self.sizes = np.maximum(np.hypot.reduce(rows, axis=0), 1e-150)
-        self.matrix = rows / self.sizes
+    """The Hessian matrix^T matrix, which is never formed."""
 
     def times(self, vector: Vector) -> Vector:
         return self.matrix @ vector @ self.matrix
 
+    def diagonal(self) -> Vector:
+        return (self.matrix**2).sum(axis=0)
+
     def solve(self, free: NDArray[np.intp], vector: Vector) -> Vector:
-        inverse = inverse_root(np.vstack([self.matrix[:, free], 1e-13 * np.eye(len(free))]))
+        inverse = inverse_root(self.matrix[:, free])
         return inverse @ (vector @ inverse)
+
+
+def solvable(hessian: Matrix, l2: Vector) -> Matrix:
+    """The Hessian plus an L2 penalty's, even if the columns are dependent or have no curvature."""
+    return hessian + np.diag(l2 + TRACE * hessian.diagonal() + 1e-200)
 
 
 def inverse_root(rows: Matrix) -> Matrix:
@@ -70,26 +76,27 @@ def kinked_step(hessian: Formed, gradient: Vector, l1: Vector, theta: Vector) ->
     Once the signs are known, |t| is linear and one solve finds t. So guess them, and mend the
     guess: hold a weight at zero when it gets there, and free one whose slope outweighs its l1.
     """
-    sizes, smooth, many = hessian.sizes, l1 == 0, len(theta) > FEW_COLUMNS
-    slope, l1, start = gradient / sizes, l1 / sizes, theta * sizes
-    first, limits, target = slope, l1 * (1 + 1e-11), start
-    signs = np.sign(np.where(theta, theta, -slope * (np.abs(slope) > limits)) if many else theta)
+    target, slope, smooth, limits = theta, gradient, l1 == 0, l1 * (1 + 1e-11)
+    signs = np.sign(theta)
+    if many := len(theta) > FEW_COLUMNS:
+        signs = np.where(theta, signs, -np.sign(gradient) * (np.abs(gradient) > limits))
     for _ in range(10 * len(theta)):
         free, kinks = np.logical_or(signs, smooth).nonzero()[0], l1 * signs
         move = np.zeros(len(theta))
-        move[free] = -hessian.solve(free, (slope + kinks)[free])
+        move[free] = hessian.solve(free, -(slope + kinks)[free])
         if many and (wrong := (target == 0) & (kinks * move < 0)).any():
             signs = signs * ~wrong
             continue
         target, held = _stop_at_zero(target, move, kinks)
-        slope, signs = first + hessian.times(target - start), np.sign(target)
+        slope, signs = gradient + hessian.times(target - theta), np.sign(target)
         if not held:
-            excess = np.abs(slope) - limits
+            excess = np.maximum(np.abs(slope) - limits, 0)
             excess[free] = 0
-            if not excess[freed := excess.argmax()] > 0:
+            if not np.count_nonzero(excess):
                 break
+            freed = (excess / np.sqrt(hessian.diagonal() + 1e-200)).argmax()
             signs[freed] = -np.sign(slope[freed])
-    return np.where(target, (target - start) / sizes, -theta)
+    return target - theta
 
 
 def _stop_at_zero(theta: Vector, move: Vector, signs: Vector) -> tuple[Vector, bool]:

@@ -1,12 +1,14 @@
 """Inner solves for `newton_points`: ways to find Newton's direction from a point."""
 
+import math
+
 import numpy as np
 
 from logitbook.arrays import Matrix, Vector
 from logitbook.model.designs import Dense
 from logitbook.model.firth import Firth
 from logitbook.model.scored import Point, ScoredObjective
-from logitbook.optimizers.proximal_newton import Factored, Formed, inverse_root, kinked_step
+from logitbook.optimizers.proximal_newton import TRACE, Factored, Formed, inverse_root, kinked_step
 
 
 class Direct:
@@ -23,39 +25,36 @@ class Direct:
 
     def __call__(self, point: Point) -> Vector:
         if self.last is None or not self.stale or self.drift(point) > self.stale:
-            self.scores = np.ascontiguousarray(point.scores[..., :: self.stride])
-            self.formed = self.sample.hessian(self.scores)
-            self.hessian = self._with_ridge(self.formed / self.share)
+            self._form(point)
         else:
             move, change = point.theta - self.last.theta, point.gradient - self.last.gradient
             self.hessian = _corrected(self.hessian, move.ravel(), change.ravel())
         self.last = point
         return self.step(point)
 
+    def _form(self, point: Point) -> None:
+        self.scores = point.scores if self.stride == 1 else point.scores[:: self.stride].copy()
+        self.hessian = self.formed = self.sample.hessian(self.scores)
+        if self.sample.penalty.strength or point.theta.ndim > 1:
+            diagonal = self.formed.reshape(*self.formed.shape[:-2], -1)[..., :: self.formed.shape[-1] + 1]
+            diagonal += TRACE * diagonal + _each_class(self.sample.l2, self.formed)
+        if self.stride > 1:
+            self.hessian = self.formed / self.share
+
     def step(self, point: Point) -> Vector:
         """The step that the present Hessian gives."""
         if self.objective.penalty.l1:
-            if self.stride > 1 and point.gradient[self.hessian.diagonal() == 0].any():
-                raise np.linalg.LinAlgError("A column is zero in every row of the sample.")
             return _flat_step(self.objective, Formed(self.hessian), point.gradient, point.theta)
         gradient = point.gradient.reshape(*self.hessian.shape[:-1], 1)
         return np.linalg.solve(self.hessian, -gradient).reshape(point.theta.shape)
 
-    def drift(self, point: Point) -> Vector:
+    def drift(self, point: Point) -> float:
         """How far the scores have moved since the Hessian was formed."""
         return self.sample.likelihood.largest_move(self.scores, point.scores[..., :: self.stride])
 
     def floor(self, point: Point) -> Matrix:
         """A Hessian that cannot overstate the curvature at this point."""
-        return self._with_ridge(self.formed * np.exp(-self.drift(point))[..., None, None])
-
-    def _with_ridge(self, hessian: Matrix) -> Matrix:
-        """Add the L2 penalty's curvature, and a trace that lets dependent columns be solved."""
-        diagonal = np.einsum("...jj->...j", hessian)
-        diagonal *= 1 + 1e-13
-        if self.objective.penalty.l2:
-            diagonal.reshape(-1, len(self.objective.l2))[:] += self.objective.l2
-        return hessian
+        return self.formed * math.exp(-self.drift(point))
 
 
 def _corrected(hessian: Matrix, move: Vector, change: Vector) -> Matrix:
@@ -70,15 +69,22 @@ def _corrected(hessian: Matrix, move: Vector, change: Vector) -> Matrix:
 def qr_step(objective: ScoredObjective, point: Point) -> Vector:
     """Newton's step with all the digits that can be had: by QR, from an exactly summed gradient."""
     root = objective.likelihood.hessian_root(objective.design.dense(), point.scores)
-    hessian = Factored(root, np.resize(objective.l2, point.theta.size))
+    trace = TRACE * np.maximum(np.hypot.reduce(root, axis=0), 1e-140)
+    ridge = np.hypot(np.sqrt(_each_class(objective.l2, root)), trace)
+    hessian = Factored(np.vstack([root, np.diag(ridge)]))
     return _flat_step(objective, hessian, objective.exact_gradient(point), point.theta)
 
 
 def _flat_step(
     objective: ScoredObjective, hessian: Formed, gradient: Vector, theta: Vector
 ) -> Vector:
-    l1 = objective.l1 if theta.ndim == 1 else np.tile(objective.l1, len(theta))
-    return kinked_step(hessian, gradient.ravel(), l1, theta.ravel()).reshape(theta.shape)
+    flat = theta.ravel()
+    return kinked_step(hessian, gradient.ravel(), _each_class(objective.l1, flat), flat).reshape(theta.shape)
+
+
+def _each_class(strengths: Vector, flat: Vector) -> Vector:
+    """A strength for each entry along the last axis of `flat`, from one for each column."""
+    return strengths if len(strengths) == flat.shape[-1] else np.resize(strengths, flat.shape[-1])
 
 
 def firth_step(objective: ScoredObjective, point: Point) -> tuple[Vector, bool]:
