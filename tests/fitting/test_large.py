@@ -100,7 +100,7 @@ class TestInChunks:
         elif kind == "sorted":
             features, y = features[np.argsort(y)], np.sort(y)
         else:
-            y[:: MAX_STRIDE] ^= True
+            y[::MAX_STRIDE] ^= True
         assert_optimal(fit(mapped(features), y, penalty), features, y)
 
     @pytest.mark.parametrize("value", [0.1, [0.3, 0.1 + 0.2]])

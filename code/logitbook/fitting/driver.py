@@ -107,7 +107,10 @@ def descend(
     step = 0 * point.theta
     with suppress(np.linalg.LinAlgError):
         for count, point in enumerate(points):
-            step, is_level = point.theta - before.theta, before.value - point.value <= method.level * abs(point.value)
+            step, is_level = (
+                point.theta - before.theta,
+                before.value - point.value <= method.level * abs(point.value),
+            )
             if is_level and method.has_settled(before, point):
                 if (proved := method.proves(point)) or (doubts := doubts + 1) == MAX_DOUBTS:
                     break

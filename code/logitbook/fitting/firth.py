@@ -80,9 +80,7 @@ def highest_peak(objective: ScoredObjective, starts: Matrix) -> Point | None:
     """The best verified peak that these starts lead to, if there is any."""
     starts = _scouted(objective, starts) if len(starts) > BEST else starts
     ends = [minimise(objective, start) for start in starts]
-    return min(
-        (end.point for end in ends if end.proved), key=lambda p: p.value, default=None
-    )
+    return min((end.point for end in ends if end.proved), key=lambda p: p.value, default=None)
 
 
 def _scouted(objective: ScoredObjective, starts: Matrix) -> Matrix:
@@ -95,8 +93,12 @@ def _scouted(objective: ScoredObjective, starts: Matrix) -> Matrix:
         room = (1 + np.abs(point.theta).max(axis=1)) / np.abs(steps).max(axis=1)
         return steps * np.minimum(room, 1)[:, None]
 
-    end = descend(objective, objective.at(starts), Method(solve, lambda *_: True, lambda _: True, SCOUT_STEPS))
-    return end.point.theta[np.unique(end.point.loss.round(2), return_index=True)[1][:BEST]]
+    end = descend(
+        objective, objective.at(starts), Method(solve, lambda *_: True, lambda _: True, SCOUT_STEPS)
+    )
+    order = np.argsort(end.point.loss)
+    apart = np.diff(end.point.loss[order], prepend=-np.inf) > 1e-3
+    return end.point.theta[order[apart][:BEST]]
 
 
 def _separated_terms(problem: Problem, objective: ScoredObjective) -> Mask:

@@ -56,7 +56,9 @@ def _together(evidence: Evidence, counts: Matrix) -> tuple[Matrix, Mask]:
         start = stack.at(np.tile(evidence.theta, (len(counts), 1)))
         point = descend(stack, start, method._replace(proves=lambda _: True, steps=STEPS)).point
         hessians, extents = stack.hessian(point.scores), extents_at(stack, point.scores)
-        return point.theta, is_near(stack, point, hessians, extents, evidence.problem.scaled.rounding_error)
+        return point.theta, is_near(
+            stack, point, hessians, extents, evidence.problem.scaled.rounding_error
+        )
 
 
 def _separated_by(evidence: Evidence, direction: Vector, present: Mask) -> Mask:

@@ -57,7 +57,9 @@ class ScoredObjective:
             return Point(theta, scores, loss, value, -downhill)
         ridge = self.l2 * theta
         kinks = np.vdot(theta, np.copysign(self.l1, theta)) if self.penalty.l1 else 0
-        return Point(theta, scores, loss, value + kinks + np.vdot(theta, ridge) / 2, ridge - downhill)
+        return Point(
+            theta, scores, loss, value + kinks + np.vdot(theta, ridge) / 2, ridge - downhill
+        )
 
     def _loss_and_pulls(self, scores: Vector, rows: slice) -> tuple[Vector, Vector]:
         likelihood = self.likelihood if rows is EVERY_ROW else self.likelihood.part(rows)

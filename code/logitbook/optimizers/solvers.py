@@ -36,7 +36,9 @@ class Direct:
         self.scores = point.scores if self.stride == 1 else point.scores[:: self.stride].copy()
         self.hessian = self.formed = self.sample.hessian(self.scores)
         if self.sample.penalty.strength or point.theta.ndim > 1:
-            diagonal = self.formed.reshape(*self.formed.shape[:-2], -1)[..., :: self.formed.shape[-1] + 1]
+            diagonal = self.formed.reshape(*self.formed.shape[:-2], -1)[
+                ..., :: self.formed.shape[-1] + 1
+            ]
             diagonal += TRACE * diagonal + _each_class(self.sample.l2, self.formed)
         if self.stride > 1:
             self.hessian = self.formed / self.share
@@ -79,7 +81,9 @@ def _flat_step(
     objective: ScoredObjective, hessian: Formed, gradient: Vector, theta: Vector
 ) -> Vector:
     flat = theta.ravel()
-    return kinked_step(hessian, gradient.ravel(), _each_class(objective.l1, flat), flat).reshape(theta.shape)
+    return kinked_step(hessian, gradient.ravel(), _each_class(objective.l1, flat), flat).reshape(
+        theta.shape
+    )
 
 
 def _each_class(strengths: Vector, flat: Vector) -> Vector:
