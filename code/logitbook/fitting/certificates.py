@@ -11,6 +11,7 @@ from logitbook.model import soft_threshold
 from logitbook.model.binary import FAR
 from logitbook.model.scored import Point, ScoredObjective
 from logitbook.optimizers.proximal_newton import inverse_root
+from logitbook.optimizers.solvers import firth_step, qr_step
 
 # A fit is done when Newton's step could move no score further than this.
 REACH = 1e-6
@@ -18,8 +19,6 @@ REACH = 1e-6
 LEAST_CURVATURE = 1e-9
 # The pulls on a coefficient balance when they cancel to ten digits.
 BALANCE = 1e-10
-# A proof from a sample's curvature must put the objective within this share of its minimum.
-GAP = 1e-11
 # A margin whose terms cancel to twelve digits is zero: that row lies on the boundary.
 TIE = 1e-12
 
@@ -28,8 +27,8 @@ def is_near(
     objective: ScoredObjective,
     point: Point,
     floor: Matrix,
-    extents: Vector,
     error: Vector | float = 0.0,
+    extents: Vector | None = None,
     reach: float = REACH,
 ) -> Mask:
     """Whether an optimum provably exists, and Newton's step moves no score by more than `reach`.
@@ -37,11 +36,13 @@ def is_near(
     Moving a score by t changes its row's curvature by a factor of at most exp(t). So if the step
     is short, the objective keeps close to its quadratic far beyond it, and has its minimum there.
     In units that give `floor`, which must not overstate the Hessian, a diagonal of ones, the step
-    moves a score by at most |extents| |slope| / (the least eigenvalue).
+    moves a score by at most |extents| |slope| / (the least eigenvalue). The proof leaves room
+    for rounding, and for each column's entries to be wrong by its `error`.
     """
     free, slope = _free_slope(objective, point)
     if objective.penalty.l1 and np.count_nonzero(slope[~free & objective.penalised]):
         return np.False_
+    extents = extents_at(objective, point.scores) if extents is None else extents
     # No row's pull exceeds its loss, so the loss limits the gradient's rounding error.
     rounding = 8 * EPSILON * point.scores.shape[-1] ** 0.5 * extents + error
     pulls = np.abs(slope) / reach + (10 * point.loss)[..., None] * rounding
@@ -76,9 +77,16 @@ def curves_more_than(hessian: Matrix, least: Vector | float) -> Mask:
         return np.False_
 
 
-def gap_by_floor(objective: ScoredObjective, point: Point, floor: Matrix) -> float:
-    """A ceiling on how far the objective can fall, once `is_near` holds with a reach of 0.1."""
+def sample_gap(objective: ScoredObjective, point: Point, floor: Matrix, extents: Vector) -> float:
+    """A ceiling on how far the objective can fall, from the Hessian and extents of some rows."""
     free, slope = _free_slope(objective, point)
+    # A small gap can hide a long way still to go in a column that rests on a few rows.
+    supported = (floor.diagonal() * len(point.scores) > 10 * extents**2) & (extents > 0)
+    if not (
+        supported[point.theta != 0].all() and is_near(objective, point, floor, 0, extents, 0.1)
+    ):
+        return np.inf
+    # That near, it can fall by less than twice what its quadratic promises.
     return float(slope[free] @ np.linalg.solve(floor[free][:, free], slope[free]))
 
 
@@ -99,6 +107,20 @@ def duality_gap(objective: ScoredObjective, point: Point) -> float:
         gradient = gradient + design.total(likelihood.curving(point.scores)(moves))
         cost = shift @ block @ shift
     return float(cost + (gradient[:, ~ones] ** 2).sum() / (2 * objective.penalty.l2))
+
+
+def is_stationary(objective: ScoredObjective, point: Point) -> bool:
+    """Whether the pulls balance, and a fresh step by QR is negligible."""
+    return is_balanced(objective, point) and is_negligible(
+        objective, point, qr_step(objective, point)
+    )
+
+
+def is_peak(objective: ScoredObjective, point: Point) -> bool:
+    """Whether Firth's objective curves upwards in every direction, and its step is negligible."""
+    # A floor under the Hessian is much cheaper than the whole, and usually proof enough.
+    trials = (firth_step(objective, point, whole) for whole in (False, True))
+    return any(convex and is_negligible(objective, point, step) for step, convex in trials)
 
 
 def is_negligible(objective: ScoredObjective, point: Point, step: Vector) -> bool:
@@ -122,7 +144,10 @@ def is_balanced(objective: ScoredObjective, point: Point, share: float = BALANCE
 
 
 def proves_overlap(
-    objective: ScoredObjective, amounts: Vector, error: Vector | float, span: Matrix | None = None
+    objective: ScoredObjective,
+    amounts: Vector,
+    error: Vector | float = 0.0,
+    span: Matrix | None = None,
 ) -> bool:
     """Whether these amounts of the signed rows balance too well for any separation in the span.
 

@@ -1,28 +1,27 @@
 """Firth's fit, which is finite even when the classes are separated."""
 
 from dataclasses import replace
-from itertools import islice
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from logitbook.arrays import EPSILON, Mask, Matrix, Vector
 from logitbook.fitting.collinearity import refuse_dependent_columns
-from logitbook.fitting.driver import Method, descend, minimise
+from logitbook.fitting.driver import descend, minimise
 from logitbook.fitting.errors import ConvergenceError, SeparationError, unconfirmed
 from logitbook.fitting.fits import maximum_likelihood, model_at
 from logitbook.fitting.fitted import Model, WeightKind
+from logitbook.fitting.methods import Method
 from logitbook.fitting.problem import Problem
 from logitbook.model.binary import Binary
 from logitbook.model.firth import Firth
 from logitbook.model.scored import Point, ScoredObjective
-from logitbook.optimizers.engine import newton_points
 from logitbook.optimizers.solvers import Direct, firth_step
 
 # A row far from the others can give the penalised likelihood several peaks: one where that row
 # keeps the fit flat, and one where it is let go. So climb from a flat fit, and from steeper ones.
 START_STEPS = (0, 3, 6)
-SCOUT_STEPS, BEST = 30, 3
+FEW_STARTS, SCOUT_STEPS, BEST = 4, 30, 3
 
 
 def fit_firth(
@@ -67,20 +66,15 @@ def steeper_fits(objective: ScoredObjective, flat: Vector) -> Matrix:
     """Points on the way from a flat fit to the one without Firth's penalty."""
     assert isinstance(firth := objective.likelihood, Firth)
     plain = replace(objective, likelihood=Binary(firth.signs, firth.weights))
-    way = [flat]
-    try:
-        points = newton_points(plain, plain.at(flat), Direct(plain))
-        way += (point.theta for point in islice(points, 1, max(START_STEPS) + 1))
-    except np.linalg.LinAlgError:
-        pass
-    return np.array([way[min(step, len(way) - 1)] for step in START_STEPS])
+    method = Method(Direct(plain), gain=0)
+    return np.array([descend(plain, flat, method._replace(steps=k)).theta for k in START_STEPS])
 
 
 def highest_peak(objective: ScoredObjective, starts: Matrix) -> Point | None:
     """The best verified peak that these starts lead to, if there is any."""
-    starts = _scouted(objective, starts) if len(starts) > BEST else starts
-    ends = [minimise(objective, start) for start in starts]
-    return min((end.point for end in ends if end.proved), key=lambda p: p.value, default=None)
+    starts = _scouted(objective, starts) if len(starts) > FEW_STARTS else starts
+    peaks = filter(None, (minimise(objective, start).optimum for start in starts))
+    return min(peaks, key=lambda peak: peak.value, default=None)
 
 
 def _scouted(objective: ScoredObjective, starts: Matrix) -> Matrix:
@@ -93,12 +87,9 @@ def _scouted(objective: ScoredObjective, starts: Matrix) -> Matrix:
         room = (1 + np.abs(point.theta).max(axis=1)) / np.abs(steps).max(axis=1)
         return steps * np.minimum(room, 1)[:, None]
 
-    end = descend(
-        objective, objective.at(starts), Method(solve, lambda *_: True, lambda _: True, SCOUT_STEPS)
-    )
-    order = np.argsort(end.point.loss)
-    apart = np.diff(end.point.loss[order], prepend=-np.inf) > 1e-3
-    return end.point.theta[order[apart][:BEST]]
+    ends = objective.at(descend(objective, starts, Method(solve, steps=SCOUT_STEPS)).theta)
+    order = np.argsort(ends.loss)
+    return ends.theta[order[np.diff(ends.loss[order], prepend=-np.inf) > 1e-3][:BEST]]
 
 
 def _separated_terms(problem: Problem, objective: ScoredObjective) -> Mask:

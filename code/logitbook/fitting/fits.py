@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from logitbook.arrays import EPSILON, Matrix, Vector
 from logitbook.fitting.collinearity import independent_columns, refuse_dependent_columns
-from logitbook.fitting.driver import Diagnosis, minimise
+from logitbook.fitting.driver import Diagnosis, End, minimise
 from logitbook.fitting.errors import NoFitError, SeparationError, unconfirmed
 from logitbook.fitting.fitted import Model, SoftmaxModel, WeightKind
 from logitbook.fitting.problem import Problem
@@ -115,19 +115,16 @@ def maximum_likelihood(problem: Problem, objective: ScoredObjective) -> Point:
         # In float32, rounding errors would pass for a further column, with a meaningless weight.
         refuse_dependent_columns(problem)
     diagnosis = Diagnosis(problem.scaled.rounding_error, partial(_refuse_if_no_optimum, problem))
-    end = minimise(objective, problem.flat, diagnosis=diagnosis)
-    if not end.proved:
+    if not (optimum := minimise(objective, problem.flat, diagnosis=diagnosis).optimum):
         raise unconfirmed("A penalty may help: try penalty=L2(0.01).")
-    return end.point
+    return optimum
 
 
-def _refuse_if_no_optimum(
-    problem: Problem, objective: ScoredObjective, point: Point, step: Vector
-) -> None:
+def _refuse_if_no_optimum(problem: Problem, objective: ScoredObjective, end: End) -> None:
     """Raise if columns are dependent or classes separated. Newton's progress suggests how."""
     refuse_dependent_columns(problem)
-    error = problem.scaled.rounding_error
-    if found := find_separation(objective, point, step, error):
+    point, error = objective.at(end.theta), problem.scaled.rounding_error
+    if found := find_separation(objective, point, end.step, error):
         raise separation_error(problem, *found)
 
 
@@ -139,10 +136,9 @@ def _penalised_optimum(
     l1 = objective.penalty.l1
     if path and not (l1 and l1 * (1 + 1e-11) >= problem.zeroing_slope):
         start, slopes = _extrapolated(path, objective.penalty), path[-1][1].gradient
-    end = minimise(objective, start, slopes)
-    if not end.proved:
+    if not (optimum := minimise(objective, start, slopes=slopes).optimum):
         raise unconfirmed("Standardising the columns or a stronger penalty may help.")
-    return end.point
+    return optimum
 
 
 def _extrapolated(path: list[tuple[Penalty, Point]], penalty: Penalty) -> Vector:

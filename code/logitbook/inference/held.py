@@ -76,9 +76,10 @@ class HeldFits:
             return objective.at(warm)
         starts = np.array([warm, self.cancel @ self._base(shift)])
         for start in starts[np.argsort(objective.at(starts).loss)]:
-            point, _, proved = minimise(objective, start)
+            end = minimise(objective, start)
+            point = end.optimum or objective.at(end.theta)
             # A fit that still drifts is on a plateau, where any point with balanced pulls serves.
-            if proved or (not self.is_firth and is_balanced(objective, point, 1e-7)):
+            if end.optimum or (not self.is_firth and is_balanced(objective, point, 1e-7)):
                 self.known.append((shift, point.theta))
                 return point
         if not halvings:

@@ -9,9 +9,11 @@ import numpy as np
 
 from logitbook.arrays import Mask, Matrix, Vector
 from logitbook.fitting import NoFitError, OneClassError, SeparationError, fit, fit_firth
-from logitbook.fitting.certificates import extents_at, is_near, margin_sides
-from logitbook.fitting.driver import by_hessian, descend
+from logitbook.fitting.certificates import is_near, margin_sides
+from logitbook.fitting.driver import descend
+from logitbook.fitting.methods import Method
 from logitbook.inference.evidence import Evidence
+from logitbook.optimizers.solvers import Direct
 
 STEPS = 10
 
@@ -51,14 +53,15 @@ def _together(evidence: Evidence, counts: Matrix) -> tuple[Matrix, Mask]:
     """Where the stack's descent ends for each row of counts, and whether that is its optimum."""
     likelihood = replace(evidence.objective.likelihood, weights=counts)
     stack = replace(evidence.objective, likelihood=likelihood)
-    method = by_hessian(stack, evidence.problem.scaled.rounding_error)
+    starts, error = (
+        np.tile(evidence.theta, (len(counts), 1)),
+        evidence.problem.scaled.rounding_error,
+    )
     with np.errstate(all="ignore"):
-        start = stack.at(np.tile(evidence.theta, (len(counts), 1)))
-        point = descend(stack, start, method._replace(proves=lambda _: True, steps=STEPS)).point
-        hessians, extents = stack.hessian(point.scores), extents_at(stack, point.scores)
-        return point.theta, is_near(
-            stack, point, hessians, extents, evidence.problem.scaled.rounding_error
+        ends = stack.at(
+            descend(stack, starts, Method(Direct(stack), gain=1e-11, steps=STEPS)).theta
         )
+        return ends.theta, is_near(stack, ends, stack.hessian(ends.scores), error)
 
 
 def _separated_by(evidence: Evidence, direction: Vector, present: Mask) -> Mask:

@@ -20,6 +20,7 @@ RowLoss: TypeAlias = Callable[[Vector, slice], tuple[Vector, Vector]]
 
 EVERY_ROW = slice(None)
 CHUNK_ENTRIES = 100_000  # 800 kB, which stays in the processor's cache
+COSTLY_QR = 1e8  # rows x columns²
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,9 +55,15 @@ class Dense:
         return columns @ columns.mT
 
     def root(self, amounts: Vector) -> Matrix:
-        """R with R^T R = gram(amounts²). It is by QR, which loses half as many digits."""
-        used = EVERY_ROW if amounts.all() else amounts != 0
-        return np.asarray(np.linalg.qr((self.X.T[:, used] * amounts[used]).T, mode="r"))
+        """R with R^T R = gram(amounts²), but with twice the digits that forming that would leave."""
+        columns = (
+            self.X.T * amounts
+            if amounts.all()
+            else self.X.T[:, amounts != 0] * amounts[amounts != 0]
+        )
+        if columns.size * len(columns) > COSTLY_QR and (root := _root_by_gram(columns)) is not None:
+            return root
+        return np.asarray(np.linalg.qr(columns.T, mode="r"))
 
     def extents(self, rows: Mask) -> Vector:
         """Each column's largest size in these rows."""
@@ -135,6 +142,20 @@ class Chunked:
 
 
 Design: TypeAlias = Dense | Chunked
+
+
+def _root_by_gram(columns: Matrix) -> Matrix | None:
+    """The same root sooner, if in every direction the columns cancel either fully or hardly."""
+    gram = columns @ columns.T
+    lengths = np.sqrt(gram.diagonal())
+    if not (lengths.max() < 1e150 and (lengths[columns.any(axis=1)] > 1e-140).all()):
+        return None
+    units = np.where(lengths, lengths, 1)
+    squares, axes = np.linalg.eigh(gram / units / units[:, None])
+    strong = squares > 1e-5
+    if np.linalg.norm(axes[:, ~strong].T / units @ columns, axis=1).max(initial=0) > 1e-13:
+        return None
+    return (axes * np.sqrt(np.where(strong, squares, 0))).T * lengths
 
 
 def split(values: Matrix, axis: int | None = None) -> Iterator[Matrix]:

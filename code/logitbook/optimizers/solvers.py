@@ -91,16 +91,17 @@ def _each_class(strengths: Vector, flat: Vector) -> Vector:
     return strengths if len(strengths) == flat.shape[-1] else np.resize(strengths, flat.shape[-1])
 
 
-def firth_step(objective: ScoredObjective, point: Point) -> tuple[Vector, bool]:
+def firth_step(objective: ScoredObjective, point: Point, whole: bool = True) -> tuple[Vector, bool]:
     """Newton's step by Firth's exact Hessian, and whether that curves upwards in every direction.
 
-    Where it curves downwards, the step goes downhill, and leaves a saddle.
+    Where it curves downwards, the step goes downhill, and leaves a saddle. `whole` is as in
+    `Firth.exact_hessian`.
     """
     design, likelihood = objective.design.dense(), objective.likelihood
     assert isinstance(likelihood, Firth)
     # Work in coordinates where the information is round, so that no digits are lost.
     axes = inverse_root(likelihood.hessian_root(design, point.scores))
-    hessian = likelihood.exact_hessian(Dense(design.X @ axes), point.scores)
+    hessian = likelihood.exact_hessian(Dense(design.X @ axes), point.scores, whole)
     curvatures, directions = np.linalg.eigh(hessian)
     slopes = point.gradient @ axes @ directions
     lengths = np.maximum(np.abs(slopes / curvatures), 0.1 * (curvatures <= 0))
