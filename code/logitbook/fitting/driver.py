@@ -21,8 +21,6 @@ from logitbook.model.scored import Point, ScoredObjective
 from logitbook.optimizers.engine import newton_points
 from logitbook.optimizers.solvers import Direct
 
-# A method that has settled this often without a proof will not find one.
-MAX_REFUSALS = 4
 # An L1 fit of more columns than this works on the promising ones, and then checks them all.
 WORKING_COLUMNS = 50
 
@@ -80,7 +78,7 @@ def descend(
 ) -> End:
     """Take Newton's steps until the optimum is proved, or more of them would not help."""
     points = newton_points(objective, _first_point(objective, start), method.solve)
-    point, step, refusals = next(points), 0 * start, 0
+    point, step, tries = next(points), 0 * start, 0
     with suppress(np.linalg.LinAlgError):
         for count, new in enumerate(islice(points, method.steps)):
             level = point.value - new.value <= method.gain * abs(new.value)
@@ -88,10 +86,10 @@ def descend(
             # Where steps are cheap, looking for separation in the first few would cost more.
             looking = may_run_away and (count > 3 or new.scores.size > 10_000)
             running = looking and not settled and _runs_away(objective, point, new)
-            point, step, refusals = new, new.theta - point.theta, refusals + settled
+            point, step, tries = new, new.theta - point.theta, tries + settled
             if settled and method.proves and method.proves(point):
                 return End(point.theta, step, point)
-            if running or refusals == (MAX_REFUSALS if method.proves else 1):
+            if running or tries == (method.tries if method.proves else 1):
                 break
     return End(point.theta, step)
 

@@ -28,7 +28,8 @@ class Method(NamedTuple):
     """`solve` finds each step, and `proves` is the certificate. Without one, it only gets near.
 
     A proof is asked for once a step gains under the share `gain` of the objective, and `settled`
-    agrees, given the points before and after that step.
+    agrees, given the points before and after that step. The method gives up after so many `steps`,
+    or so many `tries` at a proof.
     """
 
     solve: Callable[[Point], Vector]
@@ -36,6 +37,7 @@ class Method(NamedTuple):
     settled: Callable[[Point, Point], bool] = lambda before, point: True
     gain: float = 1e-6
     steps: int = 50
+    tries: int = 4
 
 
 def quick_methods(objective: ScoredObjective, error: Vector | float) -> Iterator[Method]:
@@ -62,7 +64,7 @@ def careful_method(objective: ScoredObjective) -> Method:
         is_peak = partial(certificates.is_peak, objective)
         return Method(lambda point: firth_step(objective, point)[0], is_peak, settled, steps=100)
     is_stationary = partial(certificates.is_stationary, objective)
-    return Method(partial(qr_step, objective), is_stationary, settled, steps=400)
+    return Method(partial(qr_step, objective), is_stationary, settled, steps=400, tries=40)
 
 
 def _by_hessian(objective: ScoredObjective, error: Vector | float) -> Method:

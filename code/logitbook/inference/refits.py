@@ -58,9 +58,7 @@ def _together(evidence: Evidence, counts: Matrix) -> tuple[Matrix, Mask]:
         evidence.problem.scaled.rounding_error,
     )
     with np.errstate(all="ignore"):
-        ends = stack.at(
-            descend(stack, starts, Method(Direct(stack), gain=1e-11, steps=STEPS)).theta
-        )
+        ends = stack.at(descend(stack, starts, Method(Direct(stack), gain=1e-9, steps=STEPS)).theta)
         return ends.theta, is_near(stack, ends, stack.hessian(ends.scores), error)
 
 

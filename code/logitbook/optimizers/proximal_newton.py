@@ -10,8 +10,9 @@ from logitbook.arrays import Matrix, Vector
 from logitbook.model import Objective
 from logitbook.optimizers.line_search import backtrack
 
-# With more columns than this, freeing weights one at a time would take too many solves.
-FEW_COLUMNS = 50
+# With more columns than this, changing one weight's sign at a time would take too many solves.
+# Only so many solves may set several weights to zero at once, because that can go uphill.
+FEW_COLUMNS, BOLD_SOLVES = 50, 20
 # Adding this share to the diagonal lets a Hessian with dependent columns be solved.
 TRACE = 1e-13
 
@@ -80,21 +81,28 @@ def kinked_step(hessian: Formed, gradient: Vector, l1: Vector, theta: Vector) ->
     signs = np.sign(theta)
     if many := len(theta) > FEW_COLUMNS:
         signs = np.where(theta, signs, -np.sign(gradient) * (np.abs(gradient) > limits))
-    for _ in range(10 * len(theta)):
+    for count in range(10 * len(theta)):
         free, kinks = np.logical_or(signs, smooth).nonzero()[0], l1 * signs
         move = np.zeros(len(theta))
         move[free] = hessian.solve(free, -(slope + kinks)[free])
         if many and (wrong := (target == 0) & (kinks * move < 0)).any():
             signs = signs * ~wrong
             continue
-        target, held = _stop_at_zero(target, move, kinks)
+        if (
+            many
+            and count < BOLD_SOLVES
+            and (held := (crossing := kinks * (target + move) < 0).any())
+        ):
+            target = np.where(crossing, 0, target + move)
+        else:
+            target, held = _stop_at_zero(target, move, kinks)
         slope, signs = gradient + hessian.times(target - theta), np.sign(target)
         if not held:
             excess = np.maximum(np.abs(slope) - limits, 0)
             excess[free] = 0
             if not np.count_nonzero(excess):
                 break
-            freed = (excess / np.sqrt(hessian.diagonal() + 1e-200)).argmax()
+            freed = excess > 0 if many else (excess / np.sqrt(hessian.diagonal() + 1e-200)).argmax()
             signs[freed] = -np.sign(slope[freed])
     return target - theta
 
