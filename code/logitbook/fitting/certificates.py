@@ -1,7 +1,7 @@
 """Proofs that an optimum is near, or that there is none, which do not trust what found them.
 
-`signed` is X with each negative row multiplied by -1. So signed @ theta holds the margins,
-which are positive for the rows on their own side of the boundary.
+Where it appears, `signed` is X with each negative row multiplied by -1. So signed @ theta holds
+the margins, which are positive for the rows on their own side of the boundary.
 """
 
 import numpy as np
@@ -30,7 +30,7 @@ def is_near(
     error: Vector | float = 0.0,
     extents: Vector | None = None,
     reach: float = REACH,
-) -> Mask:
+) -> Mask | np.bool_:
     """Whether an optimum provably exists, and Newton's step moves no score by more than `reach`.
 
     Moving a score by t changes its row's curvature by a factor of at most exp(t). So if the step
@@ -57,12 +57,14 @@ def is_near(
 
 
 def extents_at(objective: ScoredObjective, scores: Vector) -> Vector:
-    """Each column's largest size, leaving out any row so far on its own side that it has no pull."""
+    """Each column's largest size, but for rows too far on their own side to have any pull."""
     pulling = objective.likelihood.margins(scores) < FAR
-    return objective.design.extents(pulling.any(axis=0) if pulling.ndim > 1 else pulling)
+    return objective.design.extents(
+        np.asarray(pulling.any(axis=0)) if pulling.ndim > 1 else pulling
+    )
 
 
-def curves_more_than(hessian: Matrix, least: Vector | float) -> Mask:
+def curves_more_than(hessian: Matrix, least: Vector | float) -> Mask | np.bool_:
     """Whether every eigenvalue exceeds `least`, in units that give a diagonal of ones."""
     diagonal = np.maximum(hessian.diagonal(0, -2, -1), 1e-190)  # fails squares that underflow
     if hessian.ndim > 2:
@@ -82,9 +84,7 @@ def sample_gap(objective: ScoredObjective, point: Point, floor: Matrix, extents:
     free, slope = _free_slope(objective, point)
     # A small gap can hide a long way still to go in a column that rests on a few rows.
     supported = (floor.diagonal() * len(point.scores) > 10 * extents**2) & (extents > 0)
-    if not (
-        supported[point.theta != 0].all() and is_near(objective, point, floor, 0, extents, 0.1)
-    ):
+    if point.theta[~supported].any() or not is_near(objective, point, floor, 0, extents, 0.1):
         return np.inf
     # That near, it can fall by less than twice what its quadratic promises.
     return float(slope[free] @ np.linalg.solve(floor[free][:, free], slope[free]))

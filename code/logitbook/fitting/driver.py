@@ -4,7 +4,6 @@ The steps are always those of `newton_points`. A `Method` says how to solve for 
 certificate to ask. Nothing counts as the optimum until a certificate has proved it.
 """
 
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
@@ -14,7 +13,11 @@ import numpy as np
 
 from logitbook.arrays import Mask, Vector
 from logitbook.fitting.certificates import BALANCE, proves_overlap
+from logitbook.fitting.collinearity import refuse_dependent_columns
 from logitbook.fitting.methods import Method, careful_method, quick_methods, sample_stride
+from logitbook.fitting.problem import Problem
+from logitbook.fitting.separation import find_separation
+from logitbook.fitting.verdict import separation_error
 from logitbook.model.designs import Chunked
 from logitbook.model.firth import Firth
 from logitbook.model.scored import Point, ScoredObjective
@@ -33,44 +36,49 @@ class End(NamedTuple):
     optimum: Point | None = None
 
 
-class Diagnosis(NamedTuple):
-    """For a fit that may have no optimum: its columns' rounding error, and what raises if so."""
-
-    error: Vector
-    refuse: Callable[[ScoredObjective, End], None]
-
-
 def minimise(
     objective: ScoredObjective,
     start: Vector,
     *,
     slopes: Vector | None = None,
-    diagnosis: Diagnosis | None = None,
+    problem: Problem | None = None,
 ) -> End:
-    """The optimum, if any method can prove it. `slopes` is the gradient of a similar fit."""
+    """The optimum, if any method can prove it. `slopes` is the gradient of a similar fit.
+
+    Pass the `problem` if there may be no optimum. The error that says why is then raised.
+    """
     if isinstance(objective.design, Chunked):
         start = _sample_fit(objective, start)
     elif objective.penalty.l1 and start.shape[-1] > WORKING_COLUMNS:
         return _by_working_sets(objective, start, slopes)
-    return _by_each_method(objective, start, diagnosis)
+    return _by_each_method(objective, start, problem)
 
 
-def _by_each_method(objective: ScoredObjective, start: Vector, diagnosis: Diagnosis | None) -> End:
+def _by_each_method(objective: ScoredObjective, start: Vector, problem: Problem | None) -> End:
     """Try the quick methods. If none has a proof, ask whether there is an optimum, and use QR."""
     end = End(start, 0 * start)
-    for method in quick_methods(objective, diagnosis.error if diagnosis else 0.0):
-        if (end := descend(objective, end.theta, method, may_run_away=bool(diagnosis))).optimum:
+    for method in quick_methods(objective, problem.scaled.rounding_error if problem else 0.0):
+        end = descend(objective, end.theta, method, may_run_away=problem is not None)
+        if end.optimum:
             return end
     objective = replace(objective, design=(design := objective.design.dense()))
     if not design.unsigned.X.max() < 1e150:  # Squares would overflow.
         return end
-    if diagnosis:
-        diagnosis.refuse(objective, end)
+    if problem:
+        _diagnose(problem, objective, end)
     end = descend(objective, end.theta, careful_method(objective))
-    if diagnosis and not (end.optimum and proves_overlap(objective, objective.pulls(end.optimum))):
-        diagnosis.refuse(objective, end)  # The further steps may have made the cause plain.
+    if problem and not (end.optimum and proves_overlap(objective, objective.pulls(end.optimum))):
+        _diagnose(problem, objective, end)  # The further steps may have made the cause plain.
         return End(end.theta, end.step)
     return end
+
+
+def _diagnose(problem: Problem, objective: ScoredObjective, end: End) -> None:
+    """Raise if columns are dependent or classes separated. Newton's progress suggests how."""
+    refuse_dependent_columns(problem)
+    point, error = objective.at(end.theta), problem.scaled.rounding_error
+    if found := find_separation(objective, point, end.step, error):
+        raise separation_error(problem, *found)
 
 
 def descend(

@@ -64,7 +64,8 @@ def firth_likelihood(problem: Problem, columns: Matrix) -> Firth:
 
 def steeper_fits(objective: ScoredObjective, flat: Vector) -> Matrix:
     """Points on the way from a flat fit to the one without Firth's penalty."""
-    assert isinstance(firth := objective.likelihood, Firth)
+    firth = objective.likelihood
+    assert isinstance(firth, Firth)
     plain = replace(objective, likelihood=Binary(firth.signs, firth.weights))
     method = Method(Direct(plain), gain=0)
     return np.array([descend(plain, flat, method._replace(steps=k)).theta for k in START_STEPS])

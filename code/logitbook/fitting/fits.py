@@ -4,20 +4,18 @@ import math
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from logitbook.arrays import EPSILON, Matrix, Vector
 from logitbook.fitting.collinearity import independent_columns, refuse_dependent_columns
-from logitbook.fitting.driver import Diagnosis, End, minimise
+from logitbook.fitting.driver import minimise
 from logitbook.fitting.errors import NoFitError, SeparationError, unconfirmed
 from logitbook.fitting.fitted import Model, SoftmaxModel, WeightKind
 from logitbook.fitting.problem import Problem
 from logitbook.fitting.robust import with_sandwich
-from logitbook.fitting.separation import find_separation
-from logitbook.fitting.verdict import Separation, separation_error
+from logitbook.fitting.verdict import Separation
 from logitbook.model import L1, L2, ElasticNet, Penalty
 from logitbook.model.scored import Point, ScoredObjective
 from logitbook.optimizers.proximal_newton import inverse_root
@@ -114,26 +112,17 @@ def maximum_likelihood(problem: Problem, objective: ScoredObjective) -> Point:
     if problem.roundings.max(initial=0) > EPSILON or len(problem.features) < len(problem.terms):
         # In float32, rounding errors would pass for a further column, with a meaningless weight.
         refuse_dependent_columns(problem)
-    diagnosis = Diagnosis(problem.scaled.rounding_error, partial(_refuse_if_no_optimum, problem))
-    if not (optimum := minimise(objective, problem.flat, diagnosis=diagnosis).optimum):
+    if not (optimum := minimise(objective, problem.flat, problem=problem).optimum):
         raise unconfirmed("A penalty may help: try penalty=L2(0.01).")
     return optimum
-
-
-def _refuse_if_no_optimum(problem: Problem, objective: ScoredObjective, end: End) -> None:
-    """Raise if columns are dependent or classes separated. Newton's progress suggests how."""
-    refuse_dependent_columns(problem)
-    point, error = objective.at(end.theta), problem.scaled.rounding_error
-    if found := find_separation(objective, point, end.step, error):
-        raise separation_error(problem, *found)
 
 
 def _penalised_optimum(
     problem: Problem, objective: ScoredObjective, path: list[tuple[Penalty, Point]]
 ) -> Point:
     """The verified optimum, found by starting where the last few fits of the path point."""
-    start, slopes = problem.flat, None
-    l1 = objective.penalty.l1
+    start, slopes, l1 = problem.flat, None, objective.penalty.l1
+    # If L1 holds every weight at zero, the flat fit is the answer, with its exact zeros.
     if path and not (l1 and l1 * (1 + 1e-11) >= problem.zeroing_slope):
         start, slopes = _extrapolated(path, objective.penalty), path[-1][1].gradient
     if not (optimum := minimise(objective, start, slopes=slopes).optimum):
@@ -188,20 +177,18 @@ def model_at(
 
 def covariance_axes(objective: ScoredObjective, point: Point) -> Matrix:
     """Changes of theta whose outer products add up to the inverse of the Hessian."""
-    free = objective.likelihood.identified(point.theta, objective.penalised).ravel()
-    kept = free.nonzero()[0]
-    hessian, axes = (
-        objective.hessian(point.scores).take(kept, 0).take(kept, 1),
-        np.zeros((len(kept), len(free))),
-    )
+    # With K classes, the first is the reference, and its coefficients do not vary.
+    free = slice(0 if point.theta.ndim == 1 else point.theta.shape[1], None)
+    hessian = objective.hessian(point.scores)[free, free]
+    axes = np.zeros((len(hessian), point.theta.size))
     with suppress(np.linalg.LinAlgError):
-        axes[:, kept] = inverse = np.linalg.inv(np.linalg.cholesky(hessian))
+        axes[:, free] = inverse = np.linalg.inv(np.linalg.cholesky(hessian))
         # Forming the Hessian loses as many digits as the variance inflation factors have.
         if np.vdot(inverse, inverse * hessian.diagonal()) < 1e8:
             return axes.reshape(-1, *point.theta.shape)
     with suppress(np.linalg.LinAlgError):
         root = objective.likelihood.hessian_root(objective.design.dense(), point.scores)
-        axes[:, kept] = inverse_root(root[:, kept]).T
+        axes[:, free] = inverse_root(root[:, free]).T
         return axes.reshape(-1, *point.theta.shape)
     raise unconfirmed()
 
@@ -222,14 +209,9 @@ def check_separation(
     with np.errstate(all="ignore"):
         # A dependent column draws no boundary that the others cannot.
         chosen = independent_columns(problem.features, problem.has_intercept, problem.roundings)
-        terms, exact = tuple(problem.terms[j] for j in chosen), np.zeros(len(chosen))
-        part = replace(
-            problem,
-            terms=terms,
-            features=problem.raw[:, chosen],
-            has_intercept=False,
-            roundings=exact,
-        )
+        terms, columns = tuple(problem.terms[j] for j in chosen), problem.raw[:, chosen]
+        part = replace(problem, terms=terms, features=columns, has_intercept=False)
+        part = replace(part, roundings=np.zeros(len(chosen)))
         try:
             if chosen:
                 maximum_likelihood(part, part.objective())

@@ -1,7 +1,6 @@
 """From a caller's labels, of any type, to numbered classes."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -54,7 +53,7 @@ class Labels:
         """Whether there are more than two classes."""
         return len(self.classes) > 2
 
-    @cached_property
+    @property
     def is_positive(self) -> Mask:
         """Which rows have the positive one of two classes."""
         return self.codes == self.classes.tolist().index(self.positive)

@@ -110,7 +110,7 @@ def _by_conjugate_gradients(objective: ScoredObjective) -> Method:
 
 def _moved_little(objective: ScoredObjective, before: Point, point: Point) -> bool:
     """A small gain is not enough: an outlier's curvature can hide a long way still to go."""
-    return objective.likelihood.largest_move(before.scores, point.scores) < 1e-3
+    return objective.likelihood.largest_move(before.scores, point.scores) < 1e-4
 
 
 def sample_stride(objective: ScoredObjective) -> int:

@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from logitbook.arrays import EPSILON, Mask, Matrix, Vector, as_features, is_whole
+from logitbook.arrays import Mask, Matrix, Vector, as_features, is_whole
 from logitbook.fitting.fitted import WeightKind, default_names
 from logitbook.fitting.labels import Labels
 from logitbook.frames import column_names, refuse_misaligned, roundings
@@ -17,7 +17,7 @@ from logitbook.model.checks import checked_weights
 from logitbook.model.coordinates import Coordinates
 from logitbook.model.designs import Chunked, Dense, Design
 from logitbook.model.multinomial import Multinomial
-from logitbook.model.scored import NO_PENALTY, Likelihood, ScoredObjective
+from logitbook.model.scored import Likelihood, ScoredObjective
 
 # From this size, a fit of two classes reads X in chunks and does not copy it.
 MANY_ROWS, MANY_ROWS_PER_COLUMN = 50_000, 100
@@ -98,11 +98,11 @@ class Problem:
     @cached_property
     def likelihood(self) -> Likelihood:
         """The mean loss, as a function of the scores."""
-        counts, labels = self.counts, self.labels
-        # Equal counts of many rows are stored once, and so are their shares.
-        shares = (
-            counts / self.rows if counts.strides[0] else np.broadcast_to(1 / self.rows, len(counts))
-        )
+        labels, counts = self.labels, self.counts
+        if counts.strides[0]:
+            shares = counts / self.rows
+        else:  # Equal counts of many rows are stored once, and so are their shares.
+            shares = np.broadcast_to(1 / self.rows, len(counts))
         if labels.many:
             return Multinomial(one_hot(labels.codes, len(labels.classes)).T, shares)
         signs = 2 * labels.is_positive.view(np.int8) - 1
@@ -120,13 +120,11 @@ class Problem:
 
     def objective(self, penalty: Penalty | None = None) -> ScoredObjective:
         """The mean loss plus the penalty, in the coordinates for that penalty."""
-        if not (penalty and penalty.strength):
-            unpenalised = np.zeros(len(self.terms), dtype=bool)
-            return ScoredObjective(
-                self._design(self.scaled), self.likelihood, unpenalised, NO_PENALTY
-            )
-        penalised = np.arange(len(self.terms)) >= self.has_intercept
-        return ScoredObjective(self._centred_design, self.likelihood, penalised, penalty)
+        if penalty and penalty.strength:
+            penalised = np.arange(len(self.terms)) >= self.has_intercept
+            return ScoredObjective(self._centred_design, self.likelihood, penalised, penalty)
+        no_column = np.zeros(len(self.terms), dtype=bool)
+        return ScoredObjective(self._design(self.scaled), self.likelihood, no_column)
 
     @cached_property
     def flat(self) -> Vector:
@@ -138,7 +136,7 @@ class Problem:
 
     @cached_property
     def zeroing_slope(self) -> float:
-        """The loss's steepest slope along a weight, there."""
+        """The loss's steepest slope along a weight, at the flat fit."""
         slopes = self.objective(L1(1)).at(self.flat).gradient[..., self.has_intercept :]
         return float(np.abs(slopes).max(initial=0))
 

@@ -30,6 +30,8 @@ def find_separation(
         return point.theta, rivals
     if found := _runaway_part(objective, point, step, error):
         return found
+    if proves_overlap(objective, objective.pulls(point), error):
+        return None
     free = objective.likelihood.identified(point.theta, objective.penalised)
     if rivals.sum() * free.sum() > max(MAX_ENTRIES, design.X.size):
         return None

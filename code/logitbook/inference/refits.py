@@ -59,7 +59,7 @@ def _together(evidence: Evidence, counts: Matrix) -> tuple[Matrix, Mask]:
     )
     with np.errstate(all="ignore"):
         ends = stack.at(descend(stack, starts, Method(Direct(stack), gain=1e-9, steps=STEPS)).theta)
-        return ends.theta, is_near(stack, ends, stack.hessian(ends.scores), error)
+        return ends.theta, np.asarray(is_near(stack, ends, stack.hessian(ends.scores), error))
 
 
 def _separated_by(evidence: Evidence, direction: Vector, present: Mask) -> Mask:

@@ -27,7 +27,7 @@ class Binary:
     weights: Vector
 
     def loss_and_pulls(self, scores: Vector) -> tuple[Vector, Vector]:
-        """The weighted sum of log(1 + exp(-margin)), and each row's weight times sigmoid(-margin)."""
+        """The weighted sum of log(1 + exp(-margin)), and each weight times sigmoid(-margin)."""
         margins = self.margins(scores)
         # One exponential serves both formulas, and it cannot overflow.
         tails = np.exp(-abs(margins))

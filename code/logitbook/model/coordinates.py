@@ -36,12 +36,9 @@ class Coordinates:
         few.sort(axis=0)
         # One outlier would drag a mean or a deviation so far that the other rows lose their digits.
         low, medians, high = few[len(few) // 4], few[len(few) // 2], few[-1 - len(few) // 4]
-        constant = high - low <= 4 * EPSILON * np.abs(high)
-        if unusual := np.count_nonzero(constant) > intercept or not intercept:
-            ends = few[[0, -1]]
-            if is_constant(ends)[intercept:].any():
-                ends[:, intercept:] = X.min(axis=0), X.max(axis=0)
-            constant = is_constant(ends)
+        constant, sizes = high - low <= 4 * EPSILON * np.abs(high), (high - low) / 2
+        if tied := np.count_nonzero(constant) > intercept:
+            constant[intercept:] = is_constant(ends := np.array([X.min(axis=0), X.max(axis=0)]))
         centres, anchor = np.zeros(len(constant)), np.zeros(len(constant))
         if intercept or (not penalised and (constant & (medians != 0)).any()):
             first = 0 if intercept else (constant & (medians != 0)).argmax()
@@ -50,10 +47,11 @@ class Coordinates:
             # The intercept does another constant column's work at no charge.
             factors = 1.0 - (constant & (anchor == 0) & intercept)
             return cls(intercept, centres, factors, anchor, constant, 0 * centres)
-        if unusual:
-            sizes = _typical_sizes(np.abs(few - centres), np.abs(ends - centres).max(axis=0))
+        if tied:  # The quartiles say nothing of such a column's size.
+            largest = np.append([1] * intercept, np.abs(ends - centres[intercept:]).max(axis=0))
+            sizes = _typical_sizes(np.abs(few - centres), largest)
         else:
-            sizes = (high - low) / 2 + anchor
+            sizes = sizes + np.abs(medians - centres)
         error = np.minimum(ROUNDING * np.abs(centres) / sizes, MAX_ROUNDING)
         return cls(intercept, centres, 1 / sizes, anchor, constant, error)
 

@@ -55,12 +55,10 @@ class Dense:
         return columns @ columns.mT
 
     def root(self, amounts: Vector) -> Matrix:
-        """R with R^T R = gram(amounts²), but with twice the digits that forming that would leave."""
-        columns = (
-            self.X.T * amounts
-            if amounts.all()
-            else self.X.T[:, amounts != 0] * amounts[amounts != 0]
-        )
+        """R with R^T R = gram(amounts²), with twice the digits that forming it would leave."""
+        columns = self.X.T * amounts
+        if np.count_nonzero(amounts) < len(amounts) / 2:
+            columns = columns[:, amounts != 0]
         if columns.size * len(columns) > COSTLY_QR and (root := _root_by_gram(columns)) is not None:
             return root
         return np.asarray(np.linalg.qr(columns.T, mode="r"))
@@ -105,7 +103,8 @@ class Chunked:
         late = frame.centres * (not self._is_far)
         weights = theta * frame.factors
         base = intercept * weights[0] - late @ weights
-        scores, loss, total, mass = np.empty(len(self.features)), np.zeros(()), 0.0, 0.0
+        scores, loss = np.empty(len(self.features)), np.zeros(())
+        total, mass = np.zeros(self.features.shape[1]), 0.0
         for rows in self._chunks():
             X = self.features[rows] if early is None else self.features[rows] - early
             scores[rows] = X @ weights[intercept:] + base

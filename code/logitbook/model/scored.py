@@ -1,4 +1,4 @@
-"""The objective that `fit` minimises: a design gives scores, which a likelihood turns into a loss."""
+"""The objective that `fit` minimises: a design gives scores, and a likelihood their loss."""
 
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Self, TypeAlias
@@ -45,8 +45,8 @@ class ScoredObjective:
     l2: Vector = field(init=False)
 
     def __post_init__(self) -> None:
-        self.l1 = self.penalised * float(self.penalty.l1)
-        self.l2 = self.penalised * float(self.penalty.l2)
+        self.l1 = np.multiply(self.penalised, float(self.penalty.l1))
+        self.l2 = np.multiply(self.penalised, float(self.penalty.l2))
 
     def at(self, theta: Vector) -> Point:
         """The point at theta, or at a less penalised theta with the same probabilities."""

@@ -10,7 +10,7 @@ from logitbook.model import Objective, SoftmaxLoss
 from logitbook.model.designs import Dense
 from logitbook.model.scored import Point, ScoredObjective
 from logitbook.optimizers.engine import newton_points
-from logitbook.optimizers.proximal_newton import solvable
+from logitbook.optimizers.proximal_newton import make_solvable
 
 Product: TypeAlias = Callable[[Vector], Vector]
 
@@ -55,9 +55,8 @@ class Iterative:
 
     def _inverse_block(self, curvatures: Vector) -> Matrix:
         """The inverse of one class's own block of the Hessian."""
-        return np.linalg.inv(solvable(self.design.gram(curvatures), self.objective.l2)).astype(
-            float
-        )
+        block = make_solvable(self.design.gram(curvatures), self.objective.l2 + 1e-200)
+        return np.linalg.inv(block).astype(float)
 
     def _guess(self, vector: Matrix) -> Matrix:
         """The inverse Hessian times the vector, as it would be if no class affected another."""

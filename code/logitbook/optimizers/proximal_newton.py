@@ -25,8 +25,8 @@ def proximal_newton(objective: Objective, start: Vector) -> Iterator[Vector]:
     while True:
         yield theta
         gradient = objective.loss.gradient(theta) + l2 * theta
-        hessian = Formed(solvable(objective.loss.hessian(theta), l2))
-        direction = kinked_step(hessian, gradient, l1, theta)
+        hessian = make_solvable(objective.loss.hessian(theta).copy(), l2 + 1e-200)
+        direction = kinked_step(Formed(hessian), gradient, l1, theta)
         slope = float(gradient @ direction + l1 @ (np.abs(theta + direction) - np.abs(theta)))
         theta = theta + backtrack(objective, theta, direction, slope) * direction
 
@@ -61,9 +61,11 @@ class Factored(Formed):
         return inverse @ (vector @ inverse)
 
 
-def solvable(hessian: Matrix, l2: Vector) -> Matrix:
-    """The Hessian plus an L2 penalty's, even if the columns are dependent or have no curvature."""
-    return hessian + np.diag(l2 + TRACE * hessian.diagonal() + 1e-200)
+def make_solvable(hessian: Matrix, l2: Vector) -> Matrix:
+    """Add an L2 penalty's curvature to the Hessian itself, or to each of a stack, and a trace."""
+    diagonal = hessian.reshape(*hessian.shape[:-2], -1, copy=False)[..., :: hessian.shape[-1] + 1]
+    diagonal += TRACE * diagonal + l2
+    return hessian
 
 
 def inverse_root(rows: Matrix) -> Matrix:
@@ -88,12 +90,9 @@ def kinked_step(hessian: Formed, gradient: Vector, l1: Vector, theta: Vector) ->
         if many and (wrong := (target == 0) & (kinks * move < 0)).any():
             signs = signs * ~wrong
             continue
-        if (
-            many
-            and count < BOLD_SOLVES
-            and (held := (crossing := kinks * (target + move) < 0).any())
-        ):
-            target = np.where(crossing, 0, target + move)
+        if many and count < BOLD_SOLVES:
+            crossing = kinks * (target + move) < 0
+            target, held = np.where(crossing, 0, target + move), bool(crossing.any())
         else:
             target, held = _stop_at_zero(target, move, kinks)
         slope, signs = gradient + hessian.times(target - theta), np.sign(target)

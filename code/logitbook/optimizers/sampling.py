@@ -9,6 +9,8 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from logitbook.arrays import checked_count
+
 Batch: TypeAlias = NDArray[np.int_]
 
 
@@ -34,8 +36,7 @@ def shuffled(rows: int, rng: np.random.Generator, size: int = 1) -> Iterator[Bat
 def require_counts(**counts: int) -> None:
     """Raise unless each of these is a whole number, 1 or more."""
     for name, value in counts.items():
-        if not isinstance(value, int | np.integer) or value < 1:
-            raise ValueError(f"{name} must be a whole number, 1 or more, but it is {value!r}.")
+        checked_count(value, name, least=1)
 
 
 def require_generator(rng: object) -> None:

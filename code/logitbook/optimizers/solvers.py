@@ -1,6 +1,7 @@
 """Inner solves for `newton_points`: ways to find Newton's direction from a point."""
 
 import math
+from typing import cast
 
 import numpy as np
 
@@ -8,7 +9,14 @@ from logitbook.arrays import Matrix, Vector
 from logitbook.model.designs import Dense
 from logitbook.model.firth import Firth
 from logitbook.model.scored import Point, ScoredObjective
-from logitbook.optimizers.proximal_newton import TRACE, Factored, Formed, inverse_root, kinked_step
+from logitbook.optimizers.proximal_newton import (
+    TRACE,
+    Factored,
+    Formed,
+    inverse_root,
+    kinked_step,
+    make_solvable,
+)
 
 
 class Direct:
@@ -22,6 +30,7 @@ class Direct:
         self.objective, self.stale, self.stride = objective, stale, stride
         self.sample, self.share = objective.every(stride) if stride > 1 else (objective, 1.0)
         self.last: Point | None = None
+        self.hessian = self.formed = self.scores = np.empty(0)
 
     def __call__(self, point: Point) -> Vector:
         if self.last is None or not self.stale or self.drift(point) > self.stale:
@@ -36,10 +45,7 @@ class Direct:
         self.scores = point.scores if self.stride == 1 else point.scores[:: self.stride].copy()
         self.hessian = self.formed = self.sample.hessian(self.scores)
         if self.sample.penalty.strength or point.theta.ndim > 1:
-            diagonal = self.formed.reshape(*self.formed.shape[:-2], -1)[
-                ..., :: self.formed.shape[-1] + 1
-            ]
-            diagonal += TRACE * diagonal + _each_class(self.sample.l2, self.formed)
+            make_solvable(self.formed, _each_class(self.sample.l2, self.formed))
         if self.stride > 1:
             self.hessian = self.formed / self.share
 
@@ -47,8 +53,8 @@ class Direct:
         """The step that the present Hessian gives."""
         if self.objective.penalty.l1:
             return _flat_step(self.objective, Formed(self.hessian), point.gradient, point.theta)
-        gradient = point.gradient.reshape(*self.hessian.shape[:-1], 1)
-        return np.linalg.solve(self.hessian, -gradient).reshape(point.theta.shape)
+        step = np.linalg.solve(self.hessian, -point.gradient.reshape(*self.hessian.shape[:-1], 1))
+        return cast(Vector, step.reshape(point.theta.shape))
 
     def drift(self, point: Point) -> float:
         """How far the scores have moved since the Hessian was formed."""
@@ -80,10 +86,8 @@ def qr_step(objective: ScoredObjective, point: Point) -> Vector:
 def _flat_step(
     objective: ScoredObjective, hessian: Formed, gradient: Vector, theta: Vector
 ) -> Vector:
-    flat = theta.ravel()
-    return kinked_step(hessian, gradient.ravel(), _each_class(objective.l1, flat), flat).reshape(
-        theta.shape
-    )
+    l1 = _each_class(objective.l1, theta.ravel())
+    return kinked_step(hessian, gradient.ravel(), l1, theta.ravel()).reshape(theta.shape)
 
 
 def _each_class(strengths: Vector, flat: Vector) -> Vector:
