@@ -136,6 +136,24 @@ class TestInChunks:
         assert_optimal(model, features, y)
 
 
+@pytest.mark.parametrize("penalty", PENALTIES[:3], ids=str)
+@pytest.mark.parametrize("kind", ["own side", "wrong side", "rare column", "timestamps"])
+def test_awkward_rows_are_fitted_without_a_copy_of_x(kind, penalty, mapped):
+    features, y = drawn(20)
+    if kind == "rare column":
+        features[:, 4] = np.isin(np.arange(ROWS), range(1, 20))
+    elif kind == "timestamps":
+        features[:, 0] += 1.7e9
+    else:
+        features[1, 0], y[1] = 1e9, kind == "own side"
+    table = mapped(features)
+    tracemalloc.start()
+    fit(table, y, penalty)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < features.nbytes / 2
+
+
 def test_complete_separation_is_reported(mapped):
     with pytest.raises(SeparationError, match="x1 >= 5 has y = True") as caught:
         fit(mapped(X), X > 4)

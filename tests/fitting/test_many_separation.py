@@ -80,6 +80,11 @@ def test_sectors_are_separated_although_no_class_stands_apart_from_the_rest():
         fit(X, y)
 
 
+def test_a_class_that_never_leaves_the_threshold_is_traced_to_its_column_too():
+    with pytest.raises(SeparationError, match="every row with x1 = 0 has y = 0 or 1\\."):
+        fit([0, 0, 1, 1, 1], [0, 1, 0, 1, 2])
+
+
 def test_an_empty_cell_is_traced_to_its_column():
     smoker, grade = (
         pd.Series([0, 0, 0, 1, 1], name="smoker"),

@@ -3,7 +3,6 @@
 import tomllib
 from pathlib import Path
 
-import mpmath
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
@@ -25,6 +24,7 @@ from logitbook import (
 from logitbook.features import Standardiser, with_ones
 from logitbook.fitting import attempt_path, zeroing_strength
 from logitbook.optimizers import proximal_newton, run
+from tests.fitting.oracle import remaining_move
 
 KNOWN = tomllib.loads(Path(__file__).with_name("breast_cancer.toml").read_text("utf-8"))
 CANCER = datasets.breast_cancer()
@@ -137,13 +137,25 @@ def test_raw_powers_reach_the_optimum_of_exact_arithmetic():
     x = random.uniform(0, 10, 30)
     powers, y = x[:, None] ** np.arange(1, 10), 2 * np.sin(x) > random.logistic(size=30)
     model = fit(powers, y, L2(1e-6))
-    with mpmath.workdps(60):
-        A, theta = mpmath.matrix(with_ones(powers).tolist()), mpmath.matrix(model.theta.tolist())
-        p, ridge = (A * theta).apply(mpmath.sigmoid), mpmath.diag([0] + [30e-6] * 9)
-        hessian = A.T * mpmath.diag([q * (1 - q) for q in p]) * A + ridge
-        step = mpmath.lu_solve(hessian, A.T * (p - mpmath.matrix((1 * y).tolist())) + ridge * theta)
-        # The tolerance that fit states. Some scores here are near 1,000.
-        assert all(abs(m) < 1e-6 * (1 + abs(z)) for m, z in zip(A * step, A * theta, strict=True))
+    assert remaining_move(model, powers, y) < 1e-6
+
+
+@pytest.mark.parametrize("penalty", [L2(1e-4), L1(1e-4), ElasticNet(1e-4)], ids=str)
+@pytest.mark.parametrize("size", [1e5, 1e7, 1e9])
+@pytest.mark.parametrize("kind", ["first class", "last class", "two groups", "zero or not"])
+def test_classes_that_revenue_separates_have_an_optimum(kind, size, penalty):
+    features, y = drawn(80, 2)
+    revenue = size * np.random.default_rng(1).lognormal(size=80)
+    large = revenue > np.quantile(revenue, 0.4)
+    if kind == "zero or not":
+        revenue *= large
+    y = (
+        y + 2 * large
+        if kind == "two groups"
+        else np.where(large, -1 if kind == "first class" else 2, y)
+    )
+    features = np.column_stack([features, revenue])
+    assert remaining_move(fit(features, y, penalty), features, y) < 1e-6
 
 
 @pytest.mark.parametrize("penalty", [L1(0.01), L2(0.01)])

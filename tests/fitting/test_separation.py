@@ -141,6 +141,16 @@ def test_quasi_separation_is_reported_with_its_rows():
     assert caught.value.rows.tolist() == [False] * 4 + [True] * 3
 
 
+@pytest.mark.parametrize("level", [0, 7], ids=["the reference", "another"])
+def test_one_separated_level_among_300_is_found_with_its_rows(level):
+    rng = np.random.default_rng(0)
+    levels = np.arange(3000) % 300
+    y = (np.arange(3000) // 300 % 2 == 0) | (levels == level)
+    with pytest.raises(SeparationError) as caught:
+        fit(np.column_stack([rng.normal(size=3000), np.eye(300)[levels, 1:]]), y)
+    assert_array_equal(caught.value.rows, levels == level)
+
+
 def test_a_threshold_between_timestamps_is_given_in_full():
     with pytest.raises(SeparationError, match=r">= 1700000000002 .* <= 1700000000001 "):
         fit(1.7e12 + np.arange(4), [0, 0, 1, 1])

@@ -4,7 +4,8 @@ A new one joins OPTIMIZERS, or STOCHASTIC if it looks at a few rows at a time. O
 uphill on its way is also named in COASTING.
 """
 
-from functools import cache
+from dataclasses import dataclass
+from functools import cache, partial
 from itertools import islice
 
 import numpy as np
@@ -16,8 +17,11 @@ from sklearn.metrics import log_loss
 from logitbook import L1, L2, ElasticNet, LeastSquares, LogLoss
 from logitbook.datasets import anes, two_clouds
 from logitbook.features import Standardiser, with_ones
-from logitbook.model import Objective
+from logitbook.model import Objective, ScoredObjective
+from logitbook.model.binary import Binary
+from logitbook.model.designs import Dense
 from logitbook.optimizers import (
+    Direct,
     adam,
     backtrack,
     gradient_descent,
@@ -26,12 +30,14 @@ from logitbook.optimizers import (
     momentum,
     newton,
     newton_direction,
+    newton_points,
     run,
     sgd,
     shrinking,
     shuffled,
     undamped_newton,
 )
+from logitbook.optimizers.solvers import qr_step
 
 
 def whole(loss):
@@ -42,7 +48,37 @@ def dealt(loss, size):
     return shuffled(loss.rows, np.random.default_rng(0), size)
 
 
-OPTIMIZERS = {
+@dataclass(frozen=True)
+class Normal(Binary):
+    """Least squares as a likelihood, which is all that `newton_points` needs of a new model."""
+
+    y: np.ndarray
+
+    def loss_and_pulls(self, scores):
+        return self.weights @ (self.y - scores) ** 2 / 2, self.weights * (self.y - scores)
+
+    def curvatures(self, scores):
+        return self.weights
+
+
+def engine(solver):
+    def thetas(loss, start):
+        if isinstance(loss, LeastSquares):
+            likelihood = Normal(np.ones(loss.rows), np.full(loss.rows, 1 / loss.rows), loss.y)
+            objective = ScoredObjective(Dense(loss.X), likelihood, np.zeros(len(start), bool))
+        else:
+            objective = ScoredObjective.of(loss)
+        return (p.theta for p in newton_points(objective, objective.at(start), solver(objective)))
+
+    return thetas
+
+
+ENGINES = {
+    "engine": engine(Direct),
+    "engine with BFGS": engine(partial(Direct, stale=0.2)),
+    "engine with QR": engine(lambda objective: partial(qr_step, objective)),
+}
+OPTIMIZERS = ENGINES | {
     "descent": lambda loss, start: gradient_descent(loss, start, 1 / loss.max_curvature()),
     "newton": newton,
     "undamped newton": undamped_newton,
@@ -119,7 +155,7 @@ class TestAgainstScikitLearn:
 
 
 @pytest.mark.parametrize("penalty", [L1(0.1), ElasticNet(0.1)])
-@pytest.mark.parametrize("name", OPTIMIZERS | STOCHASTIC)
+@pytest.mark.parametrize("name", [name for name in OPTIMIZERS | STOCHASTIC if name not in ENGINES])
 def test_an_optimizer_that_follows_gradients_refuses_a_kink(name, penalty):
     objective = Objective(LogLoss(X, Y), penalty)
     with pytest.raises(ValueError, match="kink"):
@@ -141,7 +177,14 @@ def test_a_descent_step_is_step_times_the_mean_gradient():
     assert_allclose(first, [-0.1, 0.1])
 
 
-@pytest.mark.parametrize("method", [newton, undamped_newton])
+@pytest.mark.parametrize("start", [[0, 0, 0], [1, 1, 1], [5, -3, 0.5]])
+def test_the_engine_takes_the_steps_of_the_newton_that_the_chapter_derives(start):
+    loss, start = LogLoss(with_ones(two_clouds().X), two_clouds().y), np.array(start, float)
+    paths = [list(islice(method(loss, start), 12)) for method in (ENGINES["engine"], newton)]
+    assert_allclose(*paths, rtol=1e-7)
+
+
+@pytest.mark.parametrize("method", [newton, undamped_newton, *ENGINES.values()])
 def test_newton_solves_a_quadratic_in_one_step(method):
     _, first = islice(method(LeastSquares(X, Y), np.array([30.0, -7.0])), 2)
     assert_allclose(first, MINIMA[LeastSquares])

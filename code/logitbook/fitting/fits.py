@@ -98,7 +98,7 @@ def attempts(problem: Problem, penalties: Iterable[Penalty | None]) -> Iterator[
                 objective = problem.objective(penalty)
                 if objective.penalty.strength:
                     point = _penalised_optimum(problem, objective, path)
-                    path = [*path[-2:], (objective.penalty, point)]
+                    path = [*path[-1:], (objective.penalty, point)]
                 else:
                     point = maximum_likelihood(problem, objective)
                 result = model_at(problem, objective, point, penalty)
@@ -120,7 +120,7 @@ def maximum_likelihood(problem: Problem, objective: ScoredObjective) -> Point:
 def _penalised_optimum(
     problem: Problem, objective: ScoredObjective, path: list[tuple[Penalty, Point]]
 ) -> Point:
-    """The verified optimum, found by starting where the last few fits of the path point."""
+    """The verified optimum, found by starting where the last two fits of the path point."""
     start, slopes, l1 = problem.flat, None, objective.penalty.l1
     # If L1 holds every weight at zero, the flat fit is the answer, with its exact zeros.
     if path and not (l1 and l1 * (1 + 1e-11) >= problem.zeroing_slope):
@@ -131,16 +131,14 @@ def _penalised_optimum(
 
 
 def _extrapolated(path: list[tuple[Penalty, Point]], penalty: Penalty) -> Vector:
-    """The line or parabola through the path's fits, against log λ. No weight changes its sign."""
-    places = [math.log(each.strength) - math.log(penalty.strength) for each, _ in path]
-    last = path[-1][1].theta
-    if len(set(places)) < len(places):
-        return last
-    shares = [math.prod(b / (b - a) for b in places if b != a) for a in places]
-    if max(map(abs, shares)) > 5:  # too far from the fits to foretell
-        return last
-    guess = np.dot(shares, [point.theta.ravel() for _, point in path]).reshape(last.shape)
-    return np.where(guess * last > 0, guess, 0)
+    """The line through the path's fits, against log λ, unless that is far. No sign changes."""
+    (first, before), (second, last) = path[0], path[-1]
+    stride = math.log(second.strength) - math.log(first.strength)
+    ahead = (math.log(penalty.strength) - math.log(second.strength)) / stride if stride else 0
+    if not 0 < ahead < 2:
+        return last.theta
+    guess = last.theta + ahead * (last.theta - before.theta)
+    return np.where(guess * last.theta > 0, guess, 0)
 
 
 def model_at(

@@ -13,6 +13,7 @@ from logitbook.model.firth import Firth
 from logitbook.model.multinomial import Multinomial
 from logitbook.model.scored import Point, ScoredObjective
 from logitbook.optimizers.conjugate import Iterative
+from logitbook.optimizers.engine import Solver
 from logitbook.optimizers.solvers import Direct, firth_step, qr_step
 
 # Beyond this many columns a Hessian costs several steps, and is kept while it is nearly right.
@@ -32,7 +33,7 @@ class Method(NamedTuple):
     or so many `tries` at a proof.
     """
 
-    solve: Callable[[Point], Vector]
+    solve: Solver
     proves: Callable[[Point], bool] | None = None
     settled: Callable[[Point, Point], bool] = lambda before, point: True
     gain: float = 1e-6

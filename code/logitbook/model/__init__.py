@@ -7,6 +7,7 @@ from logitbook.model.objective import DataLoss, Objective
 from logitbook.model.odds import logit, odds, risk_ratio
 from logitbook.model.penalties import L1, L2, ElasticNet, Penalty, soft_threshold
 from logitbook.model.restricted import Restricted
+from logitbook.model.scored import ScoredObjective
 from logitbook.model.sigmoid import heaviside, sigmoid
 from logitbook.model.softmax import log_softmax, softmax
 from logitbook.model.softmax_loss import SoftmaxLoss, one_hot
@@ -24,6 +25,7 @@ __all__ = [
     "Objective",
     "Penalty",
     "Restricted",
+    "ScoredObjective",
     "SoftmaxLoss",
     "SquaredError",
     "WeightedLogLoss",

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from logitbook.arrays import Mask, Matrix, Vector
+from logitbook.model.binary import Binary
 from logitbook.model.checks import checked_data, checked_labels, checked_pairs, checked_theta
 from logitbook.model.sigmoid import sigmoid
 
@@ -62,6 +63,11 @@ class LogLoss(LinearLoss):
 
     def __init__(self, X: ArrayLike, y: ArrayLike) -> None:
         super().__init__(X, checked_labels(y))
+
+    @property
+    def likelihood(self) -> Binary:
+        """The same loss as a function of the scores, which is how `fit` uses it."""
+        return Binary(2 * self.y - 1, np.full(self.rows, 1 / self.rows))
 
     def value(self, theta: ArrayLike) -> float:
         """The mean of -log P(y | score) over the rows."""

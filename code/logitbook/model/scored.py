@@ -7,9 +7,12 @@ import numpy as np
 
 from logitbook.arrays import Mask, Matrix, Vector
 from logitbook.model.binary import Binary
-from logitbook.model.designs import EVERY_ROW, Chunked, Design, split
+from logitbook.model.designs import EVERY_ROW, Chunked, Dense, Design, split
+from logitbook.model.losses import LogLoss
 from logitbook.model.multinomial import Multinomial
+from logitbook.model.objective import Objective
 from logitbook.model.penalties import L2, Penalty
+from logitbook.model.softmax_loss import SoftmaxLoss
 
 Likelihood: TypeAlias = Binary | Multinomial
 
@@ -47,6 +50,18 @@ class ScoredObjective:
     def __post_init__(self) -> None:
         self.l1 = np.multiply(self.penalised, float(self.penalty.l1))
         self.l2 = np.multiply(self.penalised, float(self.penalty.l2))
+
+    @classmethod
+    def of(cls, loss: LogLoss | SoftmaxLoss | Objective) -> Self:
+        """The same function as one of the chapters' log losses, with its penalty if it has one."""
+        whole = loss if isinstance(loss, Objective) else Objective(loss, NO_PENALTY)
+        if not isinstance(data := whole.loss, LogLoss | SoftmaxLoss):
+            raise TypeError(
+                f"The loss must be a LogLoss or SoftmaxLoss, not {type(data).__name__}."
+            )
+        return cls(
+            Dense(data.X), data.likelihood, whole.penalised[: data.X.shape[1]], whole.penalty
+        )
 
     def at(self, theta: Vector) -> Point:
         """The point at theta, or at a less penalised theta with the same probabilities."""

@@ -22,7 +22,6 @@ class WeightedLogLoss(LogLoss):
 
     @property
     def likelihood(self) -> Binary:
-        """The same loss as a function of the scores, which is how `fit` uses it."""
         return Binary(2 * self.y - 1, self.counts / self.rows)
 
     def value(self, theta: ArrayLike) -> float:

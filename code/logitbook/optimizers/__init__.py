@@ -14,10 +14,12 @@ from logitbook.optimizers.running import History, Status, run
 from logitbook.optimizers.sampling import Batch, in_order, shuffled
 from logitbook.optimizers.schedules import Schedule, classic_schedule, shrinking
 from logitbook.optimizers.second_order import newton, newton_direction, undamped_newton
+from logitbook.optimizers.solvers import Direct
 from logitbook.optimizers.stochastic import sgd
 
 __all__ = [
     "Batch",
+    "Direct",
     "History",
     "Schedule",
     "Status",

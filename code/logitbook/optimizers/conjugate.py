@@ -7,7 +7,6 @@ import numpy as np
 
 from logitbook.arrays import Matrix, Vector
 from logitbook.model import Objective, SoftmaxLoss
-from logitbook.model.designs import Dense
 from logitbook.model.scored import Point, ScoredObjective
 from logitbook.optimizers.engine import newton_points
 from logitbook.optimizers.proximal_newton import make_solvable
@@ -23,8 +22,7 @@ def newton_cg(objective: Objective, start: Vector) -> Iterator[Vector]:
     if not isinstance(loss := objective.loss, SoftmaxLoss):
         raise TypeError(f"newton_cg needs a SoftmaxLoss, not {type(loss).__name__}. Use newton.")
     objective.require_smooth()
-    penalised = objective.penalised[: loss.shape[1]]
-    scored = ScoredObjective(Dense(loss.X), loss.likelihood, penalised, objective.penalty)
+    scored = ScoredObjective.of(objective)
     points = newton_points(scored, scored.at(np.reshape(start, loss.shape)), Iterative(scored))
     next(points)  # It has the start's probabilities, but rows that sum to zero.
     yield start

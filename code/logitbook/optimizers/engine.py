@@ -1,20 +1,22 @@
 """Damped Newton as `fit` runs it, for every model, penalty and size of table."""
 
 from collections.abc import Callable, Iterator
+from typing import TypeAlias
 
 import numpy as np
 
 from logitbook.arrays import Vector
 from logitbook.model.scored import Point, ScoredObjective
 
+# From a point to Newton's step there.
+Solver: TypeAlias = Callable[[Point], Vector]
+
 # A step that moves no score further than this changes the curvature too little to overshoot.
 SAFE_MOVE = 0.1
 
 
-def newton_points(
-    objective: ScoredObjective, point: Point, solve: Callable[[Point], Vector]
-) -> Iterator[Point]:
-    """Yield the point, then each Newton iterate, with the step halved until the objective falls."""
+def newton_points(objective: ScoredObjective, point: Point, solve: Solver) -> Iterator[Point]:
+    """Yield the point, then each Newton iterate, halving any step that overshoots."""
     while True:
         yield point
         direction = solve(point)

@@ -53,6 +53,8 @@ class Direct:
         """The step that the present Hessian gives."""
         if self.objective.penalty.l1:
             return _flat_step(self.objective, Formed(self.hessian), point.gradient, point.theta)
+        if point.theta.ndim == 1:
+            return cast(Vector, np.linalg.solve(self.hessian, -point.gradient))
         step = np.linalg.solve(self.hessian, -point.gradient.reshape(*self.hessian.shape[:-1], 1))
         return cast(Vector, step.reshape(point.theta.shape))
 
