@@ -20,8 +20,8 @@ from threadpoolctl import threadpool_limits
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
 from benchmarks.fits_peers import PEERS
-from benchmarks.fits_workloads import WORKLOADS, Workload, tall
-from logitbook import fit_path
+from benchmarks.fits_workloads import WORKLOADS, Workload, tall, with_levels
+from logitbook import SeparationError, fit, fit_path
 from logitbook.arrays import Matrix, Vector
 
 GAP = 1e-8
@@ -137,8 +137,34 @@ def scaling() -> None:
         )
 
 
+def separation() -> None:
+    """Naming one separated level among 300, beside the ordinary fit of the same columns."""
+    print("separation, on one thread")
+
+    def refused(X: Matrix, y: Vector) -> None:
+        try:
+            fit(X, y)
+        except SeparationError:
+            return
+        raise SystemExit("The separation was missed.")
+
+    for rows in (6_000, 20_000, 60_000):
+        X, y, levels = with_levels(rows, 300)
+        calls: dict[str, Callable[[], object]] = {
+            "fit": partial(fit, X, y),
+            "refusal": partial(refused, X, np.where(levels == 7, 1.0, y)),
+        }
+        with threadpool_limits(1):
+            times = interleaved(calls)
+        print(
+            f"  {rows:6,} rows: fit {times['fit'] * 1000:5,.0f} ms, "
+            f"refusal {times['refusal'] * 1000:5,.0f} ms, {times['refusal'] / times['fit']:.1f} ×"
+        )
+
+
 def main() -> None:
-    names = [*WORKLOADS, "scaling"]
+    studies = {"scaling": scaling, "separation": separation}
+    names = [*WORKLOADS, *studies]
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("workloads", nargs="*", help=f"any of {', '.join(names)}; by default all")
     parser.add_argument("--threads", nargs="+", type=int, default=sorted({1, os.cpu_count() or 1}))
@@ -148,8 +174,8 @@ def main() -> None:
     # Peers warn at the tolerances that are too loose or too tight for them. The gap decides.
     warnings.simplefilter("ignore")
     for name in arguments.workloads or names:
-        if name == "scaling":
-            scaling()
+        if name in studies:
+            studies[name]()
         else:
             race(name, arguments.threads)
 

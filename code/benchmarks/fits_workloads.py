@@ -40,6 +40,12 @@ def drawn(rows: int, columns: int, used: int, correlation: float = 0.0) -> tuple
     return X, 1.0 * (2 * scores / scores.std() > random.logistic(size=rows))
 
 
+def with_levels(rows: int, count: int) -> tuple[Matrix, Vector, Vector]:
+    """Two normal columns and a category's indicators, the labels, and each row's level."""
+    (X, y), levels = drawn(rows, 2, 2), np.arange(rows) % count
+    return np.column_stack([X, np.eye(count)[levels, 1:]]), y, levels.astype(float)
+
+
 def small() -> Workload:
     data = datasets.two_clouds()
     return Workload(data.X, data.y, [L2(0)], ("statsmodels", "newton-cholesky", "glum", "lbfgs"))

@@ -65,7 +65,9 @@ def careful_method(objective: ScoredObjective) -> Method:
         is_peak = partial(certificates.is_peak, objective)
         return Method(lambda point: firth_step(objective, point)[0], is_peak, settled, steps=100)
     is_stationary = partial(certificates.is_stationary, objective)
-    return Method(partial(qr_step, objective), is_stationary, settled, steps=400, tries=40)
+    # Under a faint penalty, a separated row's margin may have to climb to 700, by 1 a step.
+    steps = 1000 if objective.penalty.strength else 300
+    return Method(partial(qr_step, objective), is_stationary, settled, steps=steps, tries=40)
 
 
 def _by_hessian(objective: ScoredObjective, error: Vector | float) -> Method:

@@ -56,12 +56,9 @@ class ScoredObjective:
         """The same function as one of the chapters' log losses, with its penalty if it has one."""
         whole = loss if isinstance(loss, Objective) else Objective(loss, NO_PENALTY)
         if not isinstance(data := whole.loss, LogLoss | SoftmaxLoss):
-            raise TypeError(
-                f"The loss must be a LogLoss or SoftmaxLoss, not {type(data).__name__}."
-            )
-        return cls(
-            Dense(data.X), data.likelihood, whole.penalised[: data.X.shape[1]], whole.penalty
-        )
+            raise TypeError(f"This takes a LogLoss or a SoftmaxLoss, not {type(data).__name__}.")
+        penalised = whole.penalised[: data.X.shape[1]]
+        return cls(Dense(data.X), data.likelihood, penalised, whole.penalty)
 
     def at(self, theta: Vector) -> Point:
         """The point at theta, or at a less penalised theta with the same probabilities."""

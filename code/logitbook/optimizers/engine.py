@@ -5,7 +5,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from logitbook.arrays import Vector
+from logitbook.arrays import EPSILON, Vector
 from logitbook.model.scored import Point, ScoredObjective
 
 # From a point to Newton's step there.
@@ -31,6 +31,9 @@ def overshoots(objective: ScoredObjective, point: Point, trial: Point) -> bool:
     """Whether the objective rose, on a step long enough for that to be more than rounding."""
     if trial.value <= point.value + 1e-11 * abs(point.value):
         return False
-    if not (np.isfinite(trial.theta).all() and np.isfinite(point.scores).all()):
-        raise np.linalg.LinAlgError("The step is not finite.")
-    return not objective.likelihood.largest_move(point.scores, trial.scores) <= SAFE_MOVE
+    if objective.likelihood.largest_move(point.scores, trial.scores) <= SAFE_MOVE:
+        return False
+    rounding = 4 * EPSILON * np.abs(np.atleast_2d(point.theta)).max(axis=0)
+    if (np.abs(trial.theta - point.theta) <= rounding).all() or not np.isfinite(trial.theta).all():
+        raise np.linalg.LinAlgError("No halving of this step can lower the objective.")
+    return True

@@ -81,6 +81,8 @@ def qr_step(objective: ScoredObjective, point: Point) -> Vector:
     root = objective.likelihood.hessian_root(objective.design.dense(), point.scores)
     trace = TRACE * np.maximum(np.hypot.reduce(root, axis=0), 1e-140)
     ridge = np.hypot(np.sqrt(_each_class(objective.l2, root)), trace)
+    if point.theta.ndim > 1 and not objective.penalty.strength:
+        ridge[: point.theta.shape[1]] = 1e150  # holds the reference class still
     hessian = Factored(np.vstack([root, np.diag(ridge)]))
     return _flat_step(objective, hessian, objective.exact_gradient(point), point.theta)
 
