@@ -88,6 +88,17 @@ def write(path: Path, rows: int, features: int, copies: int = 1) -> None:
             file.writelines([block] * copies)
 
 
+def write_levels(path: Path, separated: bool) -> None:
+    """1,500 rows of 20 numbers and 40 levels. If separated, three of the levels have no events."""
+    rng, levels = np.random.default_rng(0), np.arange(1500) % 40
+    X = rng.normal(size=(1500, FEATURES))
+    y = (rng.logistic(size=1500) < X[:, 0]) & ((levels < 37) | (not separated))
+    with path.open("w") as file:
+        print(*(f"x{j}" for j in range(FEATURES)), "role", "y", sep=",", file=file)
+        for row, level, label in zip(X.round(4), levels, y, strict=True):
+            print(*row, f"role {level}", int(label), sep=",", file=file)
+
+
 def main(sizes: list[int]) -> None:
     print(f"{'':48}{'imports':>9}{'work':>9}{'peak MB':>9}  log-likelihood")
     with tempfile.TemporaryDirectory() as folder:
@@ -96,6 +107,9 @@ def main(sizes: list[int]) -> None:
             write(path, rows, FEATURES)
             for tool in TOOLS:
                 run(f"{rows:,} rows, {path.stat().st_size / 1e6:.0f} MB", tool, path)
+        for separated in (False, True):
+            write_levels(path, separated)
+            run(f"40 levels, {3 if separated else 0} separated", "logitbook", path)
         write(path, 100, 1200, copies=230)
         run(f"1,200 terms, {path.stat().st_size / 1e6:.0f} MB", "logitbook", path)
         os.truncate(path, 300_000_000)

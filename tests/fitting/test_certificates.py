@@ -43,10 +43,10 @@ def test_every_method_proves_the_optimum_and_disbelieves_a_solver_that_stalls(
         objective = dense = replace(dense, likelihood=firth_likelihood(problem, dense.design.X))
     pairs = [(objective, method) for method in quick_methods(objective, 0.0) if method.proves]
     for each, method in [*pairs, (dense, careful_method(dense))]:
-        optimum = descend(each, problem.flat, method).optimum
+        optimum = descend(each, problem.intercept_only, method).optimum
         assert optimum
         stalled = method._replace(solve=lambda point, solve=method.solve: 0 * solve(point), tries=2)
-        for start in (problem.flat, optimum.theta * (1 + 1e-4)):
+        for start in (problem.intercept_only, optimum.theta * (1 + 1e-4)):
             assert not descend(each, start, stalled).optimum
 
 
@@ -55,7 +55,7 @@ def test_ordinary_data_need_only_the_first_method(penalty):
     data = datasets.breast_cancer()
     problem = Problem.of(data.X, data.y)
     objective = problem.objective(penalty)
-    assert descend(objective, problem.flat, next(quick_methods(objective, 0.0))).optimum
+    assert descend(objective, problem.intercept_only, next(quick_methods(objective, 0.0))).optimum
 
 
 def test_nearness_never_passes_a_step_beyond_its_reach():

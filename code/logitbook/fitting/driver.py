@@ -1,7 +1,12 @@
 """The driver of every fit: start, step, certify, diagnose, and try again with more care.
 
 The steps are always those of `newton_points`. A `Method` says how to solve for each, and which
-certificate to ask. Nothing counts as the optimum until a certificate has proved it.
+certificate to ask. Nothing counts as the optimum until a certificate has proved it. For ordinary
+data there is one quick method, which solves with the Hessian, and it succeeds.
+
+An objective has a design, which is X, dense or read in chunks, and a likelihood. A row's margin is
+its score, with the sign that is right for its class. Its pull is how fast its loss falls as the
+margin rises.
 """
 
 from contextlib import suppress
@@ -14,14 +19,14 @@ import numpy as np
 from logitbook.arrays import Mask, Vector
 from logitbook.fitting.certificates import BALANCE, proves_overlap
 from logitbook.fitting.collinearity import refuse_dependent_columns
-from logitbook.fitting.methods import Method, careful_method, quick_methods, sample_stride
+from logitbook.fitting.methods import careful_method, quick_methods, sample_stride
 from logitbook.fitting.problem import Problem
 from logitbook.fitting.separation import find_separation
 from logitbook.fitting.verdict import separation_error
 from logitbook.model.designs import Chunked
 from logitbook.model.firth import Firth
 from logitbook.model.scored import Point, ScoredObjective
-from logitbook.optimizers.engine import newton_points
+from logitbook.optimizers.engine import Method, newton_points
 from logitbook.optimizers.solvers import Direct
 
 # An L1 fit of more columns than this works on the promising ones, and then checks them all.
@@ -55,7 +60,7 @@ def minimise(
 
 
 def _by_each_method(objective: ScoredObjective, start: Vector, problem: Problem | None) -> End:
-    """Try the quick methods. If none has a proof, ask whether there is an optimum, and use QR."""
+    """Try the quick methods. If none has a proof, diagnose, and try the careful one."""
     end = End(start, 0 * start)
     for method in quick_methods(objective, problem.scaled.rounding_error if problem else 0.0):
         end = descend(objective, end.theta, method, may_run_away=problem is not None)
@@ -84,35 +89,41 @@ def _diagnose(problem: Problem, objective: ScoredObjective, end: End) -> None:
 def descend(
     objective: ScoredObjective, start: Vector, method: Method, may_run_away: bool = False
 ) -> End:
-    """Take Newton's steps until the optimum is proved, or more of them would not help."""
+    """Take Newton's steps until the optimum is proved.
+
+    Give up if the steps run away, the solve fails, or the method is out of steps or tries.
+    """
     points = newton_points(objective, _first_point(objective, start), method.solve)
     point, step, tries = next(points), 0 * start, 0
     with suppress(np.linalg.LinAlgError):
-        for count, new in enumerate(islice(points, method.steps)):
-            level = point.value - new.value <= method.gain * abs(new.value)
-            settled = level and method.settled(point, new)
-            # Where steps are cheap, looking for separation in the first few would cost more.
-            looking = may_run_away and (count > 3 or new.scores.size > 10_000)
-            running = looking and not settled and _runs_away(objective, point, new)
-            point, step, tries = new, new.theta - point.theta, tries + settled
-            if settled and method.proves and method.proves(point):
-                return End(point.theta, step, point)
-            if running or tries == (method.tries if method.proves else 1):
-                break
+        for count, new in enumerate(islice(points, method.steps), start=1):
+            gained_little = point.value - new.value <= method.gain * abs(new.value)
+            step = new.theta - point.theta
+            if gained_little and method.settled(point, new):
+                if method.proves is not None and method.proves(new):
+                    return End(new.theta, step, optimum=new)
+                tries += 1
+                if method.proves is None or tries == method.tries:
+                    return End(new.theta, step)
+            elif may_run_away and _runs_away(objective, point, new, count):
+                return End(new.theta, step)
+            point = new
     return End(point.theta, step)
 
 
 def _first_point(objective: ScoredObjective, start: Vector) -> Point:
     """The start, unless zeros are better. With several peaks, as Firth's, every start counts."""
     point, likelihood = objective.at(start), objective.likelihood
-    # Scores of zero cost each row of two classes log 2.
+    # Zeros cost each row at least log 2, which is about 0.7, so a lower value needs no comparing.
     if point.value <= 0.7 * likelihood.weights.sum() or isinstance(likelihood, Firth):
         return point
     return point if point.value <= (origin := objective.at(0 * start)).value else origin
 
 
-def _runs_away(objective: ScoredObjective, before: Point, point: Point) -> bool:
-    """Whether the step raised some margins and hardly lowered any, as under separation."""
+def _runs_away(objective: ScoredObjective, before: Point, point: Point, count: int) -> bool:
+    """Whether this step raised some margins and hardly lowered any, as under separation."""
+    if count < 5 and point.scores.size < 10_000:  # A few cheap steps cost less than asking.
+        return False
     moves = objective.likelihood.margins(point.scores - before.scores)
     if not (fall := -moves.min()) < 1e-3:
         return False

@@ -11,11 +11,11 @@ from logitbook.fitting.driver import descend, minimise
 from logitbook.fitting.errors import ConvergenceError, SeparationError, unconfirmed
 from logitbook.fitting.fits import maximum_likelihood, model_at
 from logitbook.fitting.fitted import Model, WeightKind
-from logitbook.fitting.methods import Method
 from logitbook.fitting.problem import Problem
 from logitbook.model.binary import Binary
 from logitbook.model.firth import Firth
 from logitbook.model.scored import Point, ScoredObjective
+from logitbook.optimizers.engine import Method
 from logitbook.optimizers.solvers import Direct, firth_step
 
 # A row far from the others can give the penalised likelihood several peaks: one where that row
@@ -47,7 +47,9 @@ def fit_firth(
         plain = problem.objective()
         plain = replace(plain, design=plain.design.dense())
         objective = replace(plain, likelihood=firth_likelihood(problem, plain.design.dense().X))
-        if not (peak := highest_peak(objective, steeper_fits(objective, 0 * problem.flat))):
+        if not (
+            peak := highest_peak(objective, steeper_fits(objective, 0 * problem.intercept_only))
+        ):
             raise unconfirmed()
         theta = peak.theta + firth_step(objective, peak)[0]
         # Scaling a column by f adds log f to half the log-determinant. Centring adds nothing.

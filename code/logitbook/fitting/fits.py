@@ -1,4 +1,7 @@
-"""`fit` and its relatives: check the input, have the driver minimise, and build the model."""
+"""`fit` and its relatives: check the input, have the driver minimise, and build the model.
+
+`fit` is a path of one penalty. `attempts` does the work, and `model_at` builds the result.
+"""
 
 import math
 from collections.abc import Iterable, Iterator
@@ -109,10 +112,11 @@ def attempts(problem: Problem, penalties: Iterable[Penalty | None]) -> Iterator[
 
 def maximum_likelihood(problem: Problem, objective: ScoredObjective) -> Point:
     """The verified optimum without a penalty, or the error that says why there is none."""
-    if problem.roundings.max(initial=0) > EPSILON or len(problem.features) < len(problem.terms):
-        # In float32, rounding errors would pass for a further column, with a meaningless weight.
+    too_few_rows = len(problem.features) < len(problem.terms)
+    # In float32, rounding errors would pass for a further column, with a meaningless weight.
+    if too_few_rows or problem.roundings.max(initial=0) > EPSILON:
         refuse_dependent_columns(problem)
-    if not (optimum := minimise(objective, problem.flat, problem=problem).optimum):
+    if not (optimum := minimise(objective, problem.intercept_only, problem=problem).optimum):
         raise unconfirmed("A penalty may help: try penalty=L2(0.01).")
     return optimum
 
@@ -121,8 +125,8 @@ def _penalised_optimum(
     problem: Problem, objective: ScoredObjective, path: list[tuple[Penalty, Point]]
 ) -> Point:
     """The verified optimum, found by starting where the last two fits of the path point."""
-    start, slopes, l1 = problem.flat, None, objective.penalty.l1
-    # If L1 holds every weight at zero, the flat fit is the answer, with its exact zeros.
+    start, slopes, l1 = problem.intercept_only, None, objective.penalty.l1
+    # If L1 holds every weight at zero, the intercept alone is the answer, with its exact zeros.
     if path and not (l1 and l1 * (1 + 1e-11) >= problem.zeroing_slope):
         start, slopes = _extrapolated(path, objective.penalty), path[-1][1].gradient
     if not (optimum := minimise(objective, start, slopes=slopes).optimum):
@@ -203,7 +207,7 @@ def check_separation(
     Either answer is verified, and is the one that `fit` acts on. Dependent columns are allowed.
     """
     problem = Problem.of(X, y, sample_weight, positive, intercept, many=True)
-    direction = np.zeros(problem.flat.shape)
+    direction = np.zeros(problem.intercept_only.shape)
     with np.errstate(all="ignore"):
         # A dependent column draws no boundary that the others cannot.
         chosen = independent_columns(problem.features, problem.has_intercept, problem.roundings)

@@ -1,8 +1,7 @@
 """The driver's methods. Each pairs a way to find Newton's step with a certificate to suit it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
-from typing import NamedTuple
 
 import numpy as np
 
@@ -13,7 +12,7 @@ from logitbook.model.firth import Firth
 from logitbook.model.multinomial import Multinomial
 from logitbook.model.scored import Point, ScoredObjective
 from logitbook.optimizers.conjugate import Iterative
-from logitbook.optimizers.engine import Solver
+from logitbook.optimizers.engine import Method
 from logitbook.optimizers.solvers import Direct, firth_step, qr_step
 
 # Beyond this many columns a Hessian costs several steps, and is kept while it is nearly right.
@@ -23,22 +22,6 @@ COSTLY_FIRTH = 2e6  # rows x terms³
 SAMPLE_ROWS_PER_COLUMN, MAX_STRIDE = 300, 31
 # A proof from a sample's curvature must put the objective within this share of its minimum.
 GAP = 1e-11
-
-
-class Method(NamedTuple):
-    """`solve` finds each step, and `proves` is the certificate. Without one, it only gets near.
-
-    A proof is asked for once a step gains under the share `gain` of the objective, and `settled`
-    agrees, given the points before and after that step. The method gives up after so many `steps`,
-    or so many `tries` at a proof.
-    """
-
-    solve: Solver
-    proves: Callable[[Point], bool] | None = None
-    settled: Callable[[Point, Point], bool] = lambda before, point: True
-    gain: float = 1e-6
-    steps: int = 50
-    tries: int = 4
 
 
 def quick_methods(objective: ScoredObjective, error: Vector | float) -> Iterator[Method]:

@@ -127,17 +127,17 @@ class Problem:
         return ScoredObjective(self._design(self.scaled), self.likelihood, no_column)
 
     @cached_property
-    def flat(self) -> Vector:
+    def intercept_only(self) -> Vector:
         """The best theta whose weights are all zero."""
-        scores = self.likelihood.flat_scores()
+        scores = self.likelihood.common_scores()
         theta = np.zeros((*scores.shape, len(self.terms)))
         theta[..., 0] = scores * self.has_intercept
         return theta
 
     @cached_property
     def zeroing_slope(self) -> float:
-        """The loss's steepest slope along a weight, at the flat fit."""
-        slopes = self.objective(L1(1)).at(self.flat).gradient[..., self.has_intercept :]
+        """The loss's steepest slope along a weight, at the fit of the intercept alone."""
+        slopes = self.objective(L1(1)).at(self.intercept_only).gradient[..., self.has_intercept :]
         return float(np.abs(slopes).max(initial=0))
 
     @cached_property

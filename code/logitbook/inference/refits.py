@@ -11,8 +11,8 @@ from logitbook.arrays import Mask, Matrix, Vector
 from logitbook.fitting import NoFitError, OneClassError, SeparationError, fit, fit_firth
 from logitbook.fitting.certificates import is_near, margin_sides
 from logitbook.fitting.driver import descend
-from logitbook.fitting.methods import Method
 from logitbook.inference.evidence import Evidence
+from logitbook.optimizers.engine import Method
 from logitbook.optimizers.solvers import Direct
 
 STEPS = 10

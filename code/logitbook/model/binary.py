@@ -82,7 +82,7 @@ class Binary:
         near = (self.margins(before) < FAR) | (self.margins(after) < 0)
         return float(moves.max(where=near, initial=0))
 
-    def flat_scores(self) -> Vector:
+    def common_scores(self) -> Vector:
         """The best score for all the rows to share: the log-odds of the classes."""
         return np.log(
             self.weights.sum(where=self.signs > 0) / self.weights.sum(where=self.signs < 0)

@@ -105,7 +105,7 @@ class Multinomial:
         """A t such that no row's curvature has fallen by more than a factor of exp(t)."""
         return float(np.ptp(after - before, axis=0).max())
 
-    def flat_scores(self) -> Vector:
+    def common_scores(self) -> Vector:
         """The best scores for all the rows to share: the logarithms of the classes' shares."""
         return np.log(self.own @ self.weights)
 
