@@ -125,8 +125,13 @@ def is_peak(objective: ScoredObjective, point: Point) -> bool:
 
 def is_negligible(objective: ScoredObjective, point: Point, step: Vector) -> bool:
     """Whether the step moves no margin m by more than REACH * (1 + |m|), plus rounding."""
-    margins = objective.likelihood.margins(point.scores)
-    excess = np.abs(objective.margins(step)) - REACH * (1 + np.abs(margins))
+    margins, moves = objective.likelihood.margins(point.scores), objective.margins(step)
+    excess = np.abs(moves) - REACH * (1 + np.abs(margins))
+    if l1 := objective.penalty.l1:
+        # L1 can be level along a direction. Pulls that are lost beside it do not choose a place.
+        largest = objective.likelihood.weights * objective.design.dense().unsigned.X.max(axis=1)
+        far = np.log1p(largest / (BALANCE * l1))
+        excess[np.minimum(margins, margins + moves) > far] = 0
     return bool(excess.max() <= 0 or (excess <= _margin_rounding(objective, point)).all())
 
 
@@ -138,8 +143,9 @@ def is_balanced(objective: ScoredObjective, point: Point, share: float = BALANCE
     allowed = _total_sizes(
         objective, objective.pulls(point) * (share + _margin_rounding(objective, point))
     )
-    # A common shift of the classes passes the rounding of a column's largest weight to the others.
-    allowed += share * objective.l2 * np.abs(np.atleast_2d(point.theta)).max(axis=0)
+    # A weight has the rounding of the largest in its column, or at least of a score of 1.
+    extents = np.maximum(objective.design.dense().unsigned.X.max(axis=0), 1)
+    allowed += share * objective.l2 * (np.abs(np.atleast_2d(point.theta)).max(axis=0) + 1 / extents)
     return bool((np.abs(_free_slope(objective, point)[1]) <= allowed).all())
 
 

@@ -47,9 +47,8 @@ def fit_firth(
         plain = problem.objective()
         plain = replace(plain, design=plain.design.dense())
         objective = replace(plain, likelihood=firth_likelihood(problem, plain.design.dense().X))
-        if not (
-            peak := highest_peak(objective, steeper_fits(objective, 0 * problem.intercept_only))
-        ):
+        starts = steeper_fits(objective, np.zeros(len(problem.terms)))
+        if not (peak := highest_peak(objective, starts)):
             raise unconfirmed()
         theta = peak.theta + firth_step(objective, peak)[0]
         # Scaling a column by f adds log f to half the log-determinant. Centring adds nothing.

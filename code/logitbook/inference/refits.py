@@ -12,10 +12,12 @@ from logitbook.fitting import NoFitError, OneClassError, SeparationError, fit, f
 from logitbook.fitting.certificates import is_near, margin_sides
 from logitbook.fitting.driver import descend
 from logitbook.inference.evidence import Evidence
+from logitbook.model.designs import Dense
+from logitbook.model.scored import Point
 from logitbook.optimizers.engine import Method
 from logitbook.optimizers.solvers import Direct
 
-STEPS = 10
+STEPS, LONGEST = 14, 4  # standard errors
 
 
 def refits(evidence: Evidence, counts: Matrix) -> tuple[Matrix, list[str]]:
@@ -51,15 +53,24 @@ def refits(evidence: Evidence, counts: Matrix) -> tuple[Matrix, list[str]]:
 
 def _together(evidence: Evidence, counts: Matrix) -> tuple[Matrix, Mask]:
     """Where the stack's descent ends for each row of counts, and whether that is its optimum."""
+    # In these coordinates the whole table's Hessian is the identity, and its fit is at zero.
+    X, root = evidence.objective.design.dense().X, evidence.root
+    design = Dense(np.asfortranarray(X @ root), offset=X @ evidence.theta)
     likelihood = replace(evidence.objective.likelihood, weights=counts)
-    stack = replace(evidence.objective, likelihood=likelihood)
-    starts, error = (
-        np.tile(evidence.theta, (len(counts), 1)),
-        evidence.problem.scaled.rounding_error,
-    )
+    stack = replace(evidence.objective, design=design, likelihood=likelihood)
+    direct = Direct(stack)
+
+    def solve(point: Point) -> Matrix:
+        # If one resample overshot, the steps of all would be halved. So keep each step short.
+        steps = direct(point)
+        return steps / np.maximum(np.linalg.norm(steps, axis=1, keepdims=True) / LONGEST, 1)
+
+    method = Method(solve, gain=1e-11, steps=STEPS)
     with np.errstate(all="ignore"):
-        ends = stack.at(descend(stack, starts, Method(Direct(stack), gain=1e-9, steps=STEPS)).theta)
-        return ends.theta, np.asarray(is_near(stack, ends, stack.hessian(ends.scores), error))
+        ends = stack.at(descend(stack, np.zeros((len(counts), len(root))), method).theta)
+        error = evidence.problem.scaled.rounding_error @ np.abs(root)
+        proved = is_near(stack, ends, stack.hessian(ends.scores), error)
+    return evidence.theta + ends.theta @ root.T, np.asarray(proved)
 
 
 def _separated_by(evidence: Evidence, direction: Vector, present: Mask) -> Mask:

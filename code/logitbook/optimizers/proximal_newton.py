@@ -11,8 +11,7 @@ from logitbook.model import Objective
 from logitbook.optimizers.line_search import backtrack
 
 # With more columns than this, changing one weight's sign at a time would take too many solves.
-# Only so many solves may set several weights to zero at once, because that can go uphill.
-FEW_COLUMNS, BOLD_SOLVES = 50, 20
+FEW_COLUMNS = 50
 # Adding this share to the diagonal lets a Hessian with dependent columns be solved.
 TRACE = 1e-13
 
@@ -79,39 +78,40 @@ def kinked_step(hessian: Formed, gradient: Vector, l1: Vector, theta: Vector) ->
     Once the signs are known, |t| is linear and one solve finds t. So guess them, and mend the
     guess: hold a weight at zero when it gets there, and free one whose slope outweighs its l1.
     """
-    target, slope, smooth, limits = theta, gradient, l1 == 0, l1 * (1 + 1e-11)
-    signs = np.sign(theta)
+    # The step is kept apart from theta, whose rounding would pass for a slope and free a weight.
+    step, slope, signs = np.zeros(len(theta)), gradient, np.sign(theta)
+    target, smooth, limits = theta, l1 == 0, l1 * (1 + 1e-11)
+    seen: set[bytes] = set()
     if many := len(theta) > FEW_COLUMNS:
         signs = np.where(theta, signs, -np.sign(gradient) * (np.abs(gradient) > limits))
-    for count in range(10 * len(theta)):
+    for _ in range(10 * len(theta)):
         free, kinks = np.logical_or(signs, smooth).nonzero()[0], l1 * signs
         move = np.zeros(len(theta))
         move[free] = hessian.solve(free, -(slope + kinks)[free])
-        if many and (wrong := (target == 0) & (kinks * move < 0)).any():
-            signs = signs * ~wrong
+        crossing = (np.sign(kinks) * (target + move) < 0).nonzero()[0]
+        if many and (wrong := crossing[target[crossing] == 0]).size:
+            signs[wrong] = 0
             continue
-        if many and count < BOLD_SOLVES:
-            crossing = kinks * (target + move) < 0
-            target, held = np.where(crossing, 0, target + move), bool(crossing.any())
-        else:
-            target, held = _stop_at_zero(target, move, kinks)
-        slope, signs = gradient + hessian.times(target - theta), np.sign(target)
-        if not held:
+        if crossing.size:
+            # With many, set them all to zero at once, unless that goes uphill.
+            leap = move.copy()
+            leap[crossing] = -target[crossing]
+            if many and leap @ (slope + kinks + hessian.times(leap) / 2) < 0:
+                move = leap
+            else:  # Stop where the first gets to zero.
+                reach = -target[crossing] / move[crossing]
+                move, crossing = reach.min() * move, crossing[[reach.argmin()]]
+        step = step + move
+        step[crossing] = -theta[crossing]
+        target, slope = theta + step, gradient + hessian.times(step)
+        signs = np.sign(target)
+        if not crossing.size:
             excess = np.maximum(np.abs(slope) - limits, 0)
             excess[free] = 0
-            if not np.count_nonzero(excess):
+            # Only rounding can lead back to signs that were the best guess before.
+            if not np.count_nonzero(excess) or signs.tobytes() in seen:
                 break
+            seen.add(signs.tobytes())
             freed = excess > 0 if many else (excess / np.sqrt(hessian.diagonal() + 1e-200)).argmax()
             signs[freed] = -np.sign(slope[freed])
-    return target - theta
-
-
-def _stop_at_zero(theta: Vector, move: Vector, signs: Vector) -> tuple[Vector, bool]:
-    """theta + move, cut short where a weight first loses its sign, and whether one did."""
-    crossing = (np.sign(signs) * (end := theta + move) < 0).nonzero()[0]
-    if not crossing.size:
-        return end, False
-    reach = -theta[crossing] / move[crossing]
-    stopped = theta + reach[first := reach.argmin()] * move
-    stopped[crossing[first]] = 0
-    return stopped, True
+    return step

@@ -46,6 +46,8 @@ class Direct:
         self.hessian = self.formed = self.sample.hessian(self.scores)
         if self.sample.penalty.strength or point.theta.ndim > 1:
             make_solvable(self.formed, _each_class(self.sample.l2, self.formed))
+        elif self.scores.size > 1000:  # Fail now on dependent columns, not after many costly steps.
+            np.linalg.cholesky(self.formed - np.diag(TRACE * self.formed.diagonal()))
         if self.stride > 1:
             self.hessian = self.formed / self.share
 
