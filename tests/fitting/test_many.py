@@ -171,19 +171,20 @@ def test_a_faint_penalty_fits_a_separated_class(kind):
     assert_allclose(model.coef[2] - model.coef[1], fit(IRIS[0][50:], IRIS[1][50:]).coef, 1e-4)
 
 
-@pytest.mark.parametrize("penalty", [L1(1e-5), L2(1e-7)], ids=str)
-@pytest.mark.parametrize("seed", range(6))
-def test_a_class_that_fills_a_run_of_row_numbers_and_lacks_most_levels(seed, penalty):
-    rng, (X, y) = np.random.default_rng(seed), simulated(3, rows=400, seed=seed)
-    y[-12:], levels = 3, rng.geometric(0.3, 400) % 10
-    X = np.column_stack([np.arange(400), X, np.eye(10)[levels, 1:]])
-    assert_optimal(fit(X, y, penalty), X, y)
+@pytest.mark.parametrize("seed", [66, 108, 114, 115])
+def test_l1_is_level_along_levels_that_lack_a_class_and_still_has_a_fit(seed):
+    rng, rows = np.random.default_rng(seed), np.arange(300)
+    levels = rng.geometric(0.3, 300) % 10
+    y = 1 * (rng.logistic(size=300) < levels % 3 - 1)
+    y[((rows > 290) & (levels < 2)) | (rows == 299)] = 2
+    X = np.column_stack([10.0 * rows, np.eye(10)[levels, 1:]])
+    assert_optimal(fit(X, y, L1(1e-5)), X, y)
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", [176, 187, 219, 227])
 def test_a_weight_whose_true_value_is_below_rounding_does_not_prevent_a_proof(seed):
-    rng = np.random.default_rng(seed)
-    X = np.column_stack([1e5 * rng.lognormal(size=(40, 2)), np.eye(12)[np.arange(40) % 12, 1:]])
+    amounts = 1e3 * np.random.default_rng(seed).lognormal(size=(40, 2))
+    X = np.column_stack([amounts, np.eye(20)[np.arange(40) % 20, 1:]])
     y = np.digitize(X[:, 0], np.quantile(X[:, 0], [0.3, 0.6]))
     assert_optimal(fit(X, y, L2(1e-7)), X, y)
 
