@@ -74,10 +74,8 @@ def _by_sample(objective: ScoredObjective) -> Method:
 
     def proves(point: Point) -> bool:
         extents = certificates.extents_at(solve.sample, point.scores[:: solve.stride])
-        return (
-            certificates.sample_gap(objective, point, solve.floor(point), extents)
-            <= GAP * point.value
-        )
+        gap = certificates.sample_gap(objective, point, solve.floor(point), extents)
+        return gap <= GAP * point.value
 
     # Standard errors will need the Hessian of all the rows, which gives a better proof.
     return Method(solve, proves if objective.penalty.strength else None, settled, steps=25)

@@ -17,7 +17,8 @@ from logitbook.model.scored import Point
 from logitbook.optimizers.engine import Method
 from logitbook.optimizers.solvers import Direct
 
-STEPS, LONGEST = 14, 4  # standard errors
+STEPS = 14
+LONGEST = 4  # step, in standard errors
 
 
 def refits(evidence: Evidence, counts: Matrix) -> tuple[Matrix, list[str]]:

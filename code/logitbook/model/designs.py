@@ -65,11 +65,9 @@ class Dense:
 
     def extents(self, rows: Mask) -> Vector:
         """Each column's largest size in these rows."""
-        return (
-            self._extents
-            if np.count_nonzero(rows) == rows.size
-            else np.abs(self.X[rows]).max(axis=0, initial=0)
-        )
+        if np.count_nonzero(rows) == rows.size:
+            return self._extents
+        return np.abs(self.X[rows]).max(axis=0, initial=0)
 
     @cached_property
     def _extents(self) -> Vector:
