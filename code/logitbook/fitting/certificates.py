@@ -129,7 +129,7 @@ def is_negligible(objective: ScoredObjective, point: Point, step: Vector) -> boo
     excess = np.abs(moves) - REACH * (1 + np.abs(margins))
     if l1 := objective.penalty.l1:
         # L1 can be level along a direction. Pulls that are lost beside it do not choose a place.
-        largest = objective.likelihood.weights * objective.design.dense().unsigned.X.max(axis=1)
+        largest = objective.likelihood.weights * objective.design.dense().row_sizes
         far = np.log1p(largest / (BALANCE * l1))
         excess[np.minimum(margins, margins + moves) > far] = 0
     return bool(excess.max() <= 0 or (excess <= _margin_rounding(objective, point)).all())
@@ -144,7 +144,7 @@ def is_balanced(objective: ScoredObjective, point: Point, share: float = BALANCE
         objective, objective.pulls(point) * (share + _margin_rounding(objective, point))
     )
     # A weight has the rounding of the largest in its column, or at least of a score of 1.
-    extents = np.maximum(objective.design.dense().unsigned.X.max(axis=0), 1)
+    extents = np.maximum(objective.design.dense().column_sizes, 1)
     allowed += share * objective.l2 * (np.abs(np.atleast_2d(point.theta)).max(axis=0) + 1 / extents)
     return bool((np.abs(_free_slope(objective, point)[1]) <= allowed).all())
 

@@ -68,8 +68,10 @@ def steeper_fits(objective: ScoredObjective, flat: Vector) -> Matrix:
     firth = objective.likelihood
     assert isinstance(firth, Firth)
     plain = replace(objective, likelihood=Binary(firth.signs, firth.weights))
-    method = Method(Direct(plain), gain=0)
-    return np.array([descend(plain, flat, method._replace(steps=k)).theta for k in START_STEPS])
+    way = [flat]
+    for steps in np.diff(START_STEPS, prepend=0).tolist():
+        way.append(descend(plain, way[-1], Method(Direct(plain), gain=0, steps=steps)).theta)
+    return np.array(way[1:])
 
 
 def highest_peak(objective: ScoredObjective, starts: Matrix) -> Point | None:
@@ -112,7 +114,7 @@ def _separated_terms(problem: Problem, objective: ScoredObjective) -> Mask:
     if not overlapping.any():
         return every_term
     design, to_raw = objective.design.dense(), problem.scaled.matrix
-    sizes = np.maximum(design.unsigned.X.max(axis=1), EPSILON)
+    sizes = np.maximum(design.row_sizes, EPSILON)
     _, spreads, axes = np.linalg.svd(design.root(overlapping / sizes))
     # There is at least one such change: the separating direction itself.
     rank = min(int((spreads > 1e-8 * spreads[0]).sum()), len(axes) - 1)

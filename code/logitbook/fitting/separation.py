@@ -56,7 +56,7 @@ def _runaway_part(
     tied = (likelihood.margins(point.scores) < LARGE_MARGIN) & (moves < AT_REST) & likelihood.rivals
     guess = step if moves.min() > -AT_REST and moves.max() > 0.5 else point.theta
     # Give every row one size, so that no outlier drowns the others.
-    sizes = np.maximum(design.unsigned.X.max(axis=1), 1e-150)
+    sizes = np.maximum(design.row_sizes, 1e-150)
     while tied.any():
         _, strengths, axes = np.linalg.svd(
             likelihood.margin_root(design, tied / sizes)[:, free.ravel()]

@@ -66,12 +66,18 @@ class Dense:
     def extents(self, rows: Mask) -> Vector:
         """Each column's largest size in these rows."""
         if np.count_nonzero(rows) == rows.size:
-            return self._extents
+            return self.column_sizes
         return np.abs(self.X[rows]).max(axis=0, initial=0)
 
     @cached_property
-    def _extents(self) -> Vector:
+    def column_sizes(self) -> Vector:
+        """The largest size in each column."""
         return np.abs(self.X).max(axis=0)
+
+    @cached_property
+    def row_sizes(self) -> Vector:
+        """The largest size in each row."""
+        return self.unsigned.X.max(axis=1)
 
     @cached_property
     def unsigned(self) -> "Dense":
