@@ -9,6 +9,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 from glum import GeneralizedLinearRegressor
+from scipy.sparse import issparse
 from skglm import GeneralizedLinearEstimator, datafits, penalties, solvers
 from sklearn.linear_model import LogisticRegression
 from statsmodels.discrete.discrete_model import Logit
@@ -67,7 +68,7 @@ def glum(work: Workload, tolerance: float) -> list[Matrix]:
 
 
 def skglm(work: Workload, tolerance: float) -> list[Matrix]:
-    X, y = np.asfortranarray(work.X), 2 * work.y - 1
+    X, y = work.X.tocsc() if issparse(work.X) else np.asfortranarray(work.X), 2 * work.y - 1
     method = solvers.ProxNewton(tol=tolerance, fit_intercept=True, warm_start=True)
     model = GeneralizedLinearEstimator(datafits.Logistic(), solver=method)
     thetas = []

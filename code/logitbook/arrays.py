@@ -1,12 +1,12 @@
 """The array types that signatures use, and the checks that turn a caller's data into them."""
 
 from numbers import Integral
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from logitbook.frames import refuse_missing, refuse_unless_numbers
+from logitbook.frames import is_sparse, refuse_missing, refuse_unless_numbers
 
 Vector: TypeAlias = NDArray[np.float64]
 Matrix: TypeAlias = NDArray[np.float64]
@@ -17,10 +17,9 @@ EPSILON = float(np.finfo(float).eps)
 
 def as_numbers(values: ArrayLike, name: str) -> NDArray[np.float64]:
     """The values as finite floats, in whatever shape they have."""
-    if hasattr(values, "toarray"):
+    if is_sparse(values):
         raise ValueError(
-            f"{name} is a sparse matrix. Pass {name}.toarray(), "
-            "or use scikit-learn's liblinear solver if that is too large."
+            f"{name} is a sparse matrix, and must be dense here. Pass {name}.toarray()."
         )
     refuse_masked(values, name)
     try:
@@ -30,16 +29,28 @@ def as_numbers(values: ArrayLike, name: str) -> NDArray[np.float64]:
         array = np.asarray(values, dtype=float)
     except (TypeError, ValueError, OverflowError) as error:
         raise ValueError(f"{name} must hold real numbers, in rows of one length: {error}") from None
-    if not _is_finite(array):
+    if not is_finite(array):
         where = np.argwhere(~np.isfinite(np.atleast_1d(array)))[0]
-        what = "NaN" if np.isnan(np.atleast_1d(array)[tuple(where)]) else "infinite"
-        raise ValueError(f"{name}{where.tolist()} is {what}. Replace it with a finite number.")
+        raise not_finite(name, where.tolist(), np.atleast_1d(array)[tuple(where)])
     return array
 
 
-def _is_finite(array: NDArray[np.float64]) -> bool:
+def refuse_unless_real(dtype: np.dtype[Any], name: str) -> None:
+    """Raise unless this is a type of real numbers."""
+    if dtype.kind not in "fiub":
+        raise ValueError(f"{name} must hold real numbers, but its type is {dtype}.")
+
+
+def not_finite(name: str, where: list[int], value: float) -> ValueError:
+    """The error for a NaN or an infinity at this place."""
+    what = "NaN" if np.isnan(value) else "infinite"
+    return ValueError(f"{name}{where} is {what}. Replace it with a finite number.")
+
+
+def is_finite(array: NDArray[Any]) -> bool:
+    """Whether every entry is."""
     # A sum of squares needs no array of flags. It is finite unless an entry is not, or is huge.
-    if array.size > 10_000 and array.flags.forc:
+    if array.size > 10_000 and array.flags.forc and array.dtype.char in "fd":
         flat = array.ravel(order="K")
         with np.errstate(all="ignore"):
             if np.isfinite(flat @ flat):
@@ -60,7 +71,7 @@ def refuse_masked(values: ArrayLike, name: str) -> None:
 
 def as_matrix(X: ArrayLike) -> Matrix:
     """X as an n x d matrix of finite floats."""
-    return _checked_matrix(_columns_as_numbers(X))
+    return checked_shape(_columns_as_numbers(X))
 
 
 def _columns_as_numbers(X: ArrayLike) -> NDArray[np.float64]:
@@ -73,8 +84,9 @@ def _columns_as_numbers(X: ArrayLike) -> NDArray[np.float64]:
         raise
 
 
-def _checked_matrix(matrix: NDArray[np.float64]) -> Matrix:
-    if matrix.ndim and not len(matrix):
+def checked_shape(matrix: Any) -> Any:
+    """The matrix, however it is stored, if it has two axes and some rows."""
+    if matrix.ndim and not matrix.shape[0]:
         raise ValueError("X has no rows.")
     if matrix.ndim != 2:
         raise ValueError(
@@ -87,7 +99,7 @@ def _checked_matrix(matrix: NDArray[np.float64]) -> Matrix:
 def as_features(X: ArrayLike) -> Matrix:
     """X as a matrix, where a flat sequence stands for a single feature."""
     array = _columns_as_numbers(X)
-    return _checked_matrix(array[:, None] if array.ndim == 1 else array)
+    return checked_shape(array[:, None] if array.ndim == 1 else array)
 
 
 def as_vector(values: ArrayLike, length: int, name: str, one_per: str) -> Vector:

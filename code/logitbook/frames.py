@@ -27,6 +27,16 @@ def is_frame(X: object) -> bool:
     return hasattr(type(X), "columns") and hasattr(type(X), "dtypes")
 
 
+def is_sparse(X: object) -> bool:
+    """Whether X is one of SciPy's sparse matrices or arrays."""
+    return hasattr(type(X), "tocsr")
+
+
+def is_dask(X: object) -> bool:
+    """Whether X is a Dask array, frame or series."""
+    return type(X).__module__.startswith("dask.")
+
+
 def column_names(X: object) -> tuple[str, ...]:
     """The names that a data frame or series gives its columns; none for an array."""
     names = tuple(getattr(X, "columns", [getattr(X, "name", None)]))
@@ -91,12 +101,12 @@ def refuse_missing(X: object) -> None:
             ) from None
 
 
-def refuse_misaligned(**arguments: object) -> None:
+def refuse_misaligned(**arguments: Any) -> None:
     """Raise if two pandas objects have the same row labels in different orders.
 
     Rows are matched by position, so each would be paired with another's label.
     """
-    indexes = {n: a.index for n, a in arguments.items() if hasattr(a, "iloc")}  # type: ignore[attr-defined]
+    indexes = {n: a.index for n, a in arguments.items() if hasattr(a, "iloc") and not is_dask(a)}
     names = list(indexes)
     for k, name in enumerate(names):
         for other in names[:k]:

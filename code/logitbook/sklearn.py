@@ -6,14 +6,16 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils import Tags
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from logitbook.arrays import Matrix
 from logitbook.fitting import fit
-from logitbook.frames import refuse_misaligned, refuse_unless_numbers
+from logitbook.frames import is_dask, refuse_misaligned, refuse_unless_numbers
 from logitbook.model import L1, L2, ElasticNet, Penalty
 from logitbook.model.checks import checked_weights
+from logitbook.storage import Features
 
 __all__ = ["LogitClassifier"]
 
@@ -23,30 +25,45 @@ class LogitClassifier(ClassifierMixin, BaseEstimator):
 
     `strength` is λ, of which the share `l1_ratio` is L1 and the rest L2; 0 gives maximum
     likelihood. The default is 1 / n for n rows, which is scikit-learn's C = 1. It gives separated
-    folds a fit, and fades as the rows grow.
+    folds a fit, and fades as the rows grow. With `progress`, a long fit shows its steps.
 
     After `fit`, `model_` is logitbook's `Model`. `coef_` and `intercept_` have scikit-learn's
     shapes: one row for two classes, and otherwise a row for each.
     """
 
     def __init__(
-        self, strength: float | None = None, *, l1_ratio: float = 0.0, fit_intercept: bool = True
+        self,
+        strength: float | None = None,
+        *,
+        l1_ratio: float = 0.0,
+        fit_intercept: bool = True,
+        progress: bool = False,
     ) -> None:
         self.strength = strength
         self.l1_ratio = l1_ratio
         self.fit_intercept = fit_intercept
+        self.progress = progress
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = True
+        return tags
 
     def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         """Fit, or raise the error that `logitbook.fit` does."""
-        refuse_unless_numbers(X)
         refuse_misaligned(X=X, y=y, sample_weight=sample_weight)
-        X, y = validate_data(self, X, y, dtype=[np.float64, np.float32])
+        if is_dask(X):
+            X, y = self._validated(X), np.asarray(y)
+        else:
+            X, y = self._validated(X, y=y)
         check_classification_targets(y)
         rows: Any = np.size(y)
         if sample_weight is not None:
             rows = checked_weights(sample_weight, rows).sum()
         penalty = self._penalty(1 / float(rows) if self.strength is None else self.strength)
-        model = fit(X, y, penalty, sample_weight, intercept=self.fit_intercept)
+        model = fit(
+            X, y, penalty, sample_weight, intercept=self.fit_intercept, progress=self.progress
+        )
         if hasattr(self, "feature_names_in_"):
             model = replace(
                 model, terms=(*model.terms[: model.has_intercept], *self.feature_names_in_)
@@ -81,7 +98,15 @@ class LogitClassifier(ClassifierMixin, BaseEstimator):
         mixed = ElasticNet(strength, self.l1_ratio)
         return {0.0: L2(strength), 1.0: L1(strength)}.get(self.l1_ratio, mixed)
 
-    def _checked(self, X: ArrayLike) -> Matrix:
+    def _checked(self, X: ArrayLike) -> Features:
         check_is_fitted(self)
+        return self._validated(X, reset=False)
+
+    def _validated(self, X: ArrayLike, **options: Any) -> Any:
+        """scikit-learn's checks, except those that would read a Dask array into memory."""
+        if is_dask(X):
+            return validate_data(self, X, skip_check_array=True, **options)
         refuse_unless_numbers(X)
-        return validate_data(self, X, dtype=np.float64, reset=False)
+        return validate_data(
+            self, X, accept_sparse="csr", dtype=[np.float64, np.float32], **options
+        )

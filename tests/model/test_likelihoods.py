@@ -12,8 +12,9 @@ from scipy.special import expit, log_expit, log_softmax
 from logitbook import L2, ElasticNet, LeastSquares, LogLoss, Objective
 from logitbook.features import with_ones
 from logitbook.model import ScoredObjective, SoftmaxLoss
+from logitbook.model.chunked import Chunked
 from logitbook.model.coordinates import Coordinates
-from logitbook.model.designs import Chunked, Dense, split
+from logitbook.model.designs import Dense, split
 from logitbook.model.firth import Firth
 
 RNG = np.random.default_rng(0)
@@ -34,7 +35,7 @@ def test_the_engine_has_the_printed_gradient_and_its_derivative(case):
     theta = point.theta.ravel()
     assert_allclose(point.gradient.ravel(), loss.gradient(theta))
     assert_allclose(objective.exact_gradient(point), point.gradient)
-    assert_allclose(objective.hessian(point.scores), approx_fprime(theta, loss.gradient), atol=1e-7)
+    assert_allclose(objective.hessian(point), approx_fprime(theta, loss.gradient), atol=1e-7)
 
 
 def test_the_losses_are_scipys_even_at_huge_scores():
@@ -52,7 +53,7 @@ def test_products_and_roots_are_those_of_the_hessian(case):
     likelihood, design, hessian = (
         objective.likelihood,
         objective.design,
-        objective.hessian(point.scores),
+        objective.hessian(point),
     )
     root = likelihood.hessian_root(design, point.scores)
     assert_allclose(root.T @ root, hessian, atol=1e-14)
@@ -73,7 +74,7 @@ def test_gathered_and_margin_root_agree_with_the_margins(case):
 def test_no_curvature_falls_by_more_than_the_largest_move_allows(case, size):
     _, objective, point = case
     after = point.scores + size * np.random.default_rng(2).normal(size=point.scores.shape)
-    floor = objective.hessian(point.scores) * np.exp(
+    floor = objective.hessian(point) * np.exp(
         -objective.likelihood.largest_move(point.scores, after)
     )
     assert np.linalg.eigvalsh(objective.hessian(after) - floor)[0] > -1e-15
@@ -123,7 +124,7 @@ def test_chunks_give_what_the_whole_matrix_gives(shift, intercept):
     assert_allclose(
         [*point.gradient, point.value], [*printed.gradient(theta), printed.value(theta)], atol=1e-12
     )
-    assert_allclose(objective.hessian(point.scores), printed.hessian(theta), atol=1e-12)
+    assert_allclose(objective.hessian(point), printed.hessian(theta), atol=1e-12)
     raw = with_ones(features) if intercept else features
     assert_allclose(raw @ design.coordinates.to_raw(theta), point.scores, atol=1e-14 * shift)
 

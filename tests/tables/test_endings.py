@@ -9,8 +9,9 @@ import threading
 
 import pytest
 
+from logitbook import progress
 from logitbook.cli import main
-from logitbook.tables import command, fit_table, progress
+from logitbook.tables import command, fit_table
 from tests.tables.samples import clinic, saved
 
 resource = pytest.importorskip("resource")

@@ -7,14 +7,16 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from logitbook.arrays import Matrix, Vector, as_features
+from logitbook.arrays import Matrix, Vector
 from logitbook.evaluation.splits import Split
 from logitbook.evaluation.standardised import standardised_attempts
 from logitbook.fitting import MissingClassError, Model, NoFitError, OneClassError
 from logitbook.fitting.fits import attempts, checked_penalties
-from logitbook.fitting.labels import checked_labels, listed
+from logitbook.fitting.labels import listed
 from logitbook.fitting.problem import Problem
 from logitbook.model import Penalty
+from logitbook.progress import Progress, reporting, within
+from logitbook.storage import Features
 
 
 class Failure(NamedTuple):
@@ -119,31 +121,37 @@ def cross_validate(
     standardise: bool = True,
     sample_weight: ArrayLike | None = None,
     intercept: bool = True,
+    progress: Progress | bool = True,
 ) -> CrossValidation:
     """Fit each penalty to each fold's training rows, and score it on that fold's test rows.
 
     `folds` holds pairs of row numbers, as from `stratified_folds`. With `standardise`, the means
     and deviations come from the training rows alone, so nothing leaks from the test rows. The
     penalties then suit standardised columns only, so get the final fit from the result's `model`.
+    `progress` is as in `fit`.
     """
     if not (penalties := checked_penalties(penalties)):
         raise ValueError("There are no penalties to compare.")
     problem = Problem.of(X, y, sample_weight, intercept=intercept, many=True)
-    X, y = as_features(X), checked_labels(y)
-    counts = np.zeros(len(y))
+    counts = np.zeros(len(problem.kept))
     counts[problem.kept] = problem.counts
     splits = _checked_folds(folds, counts)
+    # The problem has only the rows that count, and each fold takes them in the order of storage.
+    places, y = problem.kept.cumsum() - 1, problem.labels.classes[problem.labels.codes]
 
     losses, accuracies = np.full((2, len(penalties), len(splits)), np.nan)
     failures = []
-    for fold, (train, test) in enumerate(splits):
-        results = _attempts(problem, X[train], y[train], counts[train], penalties, standardise)
-        for k, result in enumerate(results):
-            outcome = _scored(result, X[test], y[test], counts[test])
-            if isinstance(outcome, NoFitError):
-                failures.append(Failure(penalties[k], fold, outcome))
-            else:
-                losses[k, fold], accuracies[k, fold] = outcome
+    with reporting(progress) as say:
+        for fold, split in enumerate(splits):
+            train, test = (np.sort(places[rows]) for rows in split)
+            stage = within(f"Fold {fold + 1} of {len(splits)}", say)
+            held_out = problem.features[test], y[test], problem.counts[test]
+            results = _attempts(problem, train, y[train], penalties, standardise, stage)
+            for k, result in enumerate(results):
+                if isinstance(outcome := _scored(result, *held_out), NoFitError):
+                    failures.append(Failure(penalties[k], fold, outcome))
+                else:
+                    losses[k, fold], accuracies[k, fold] = outcome
     sizes = np.array([counts[test].sum() for _, test in splits])
     return CrossValidation(
         penalties, losses, accuracies, sizes, tuple(failures), problem, standardise
@@ -152,23 +160,24 @@ def cross_validate(
 
 def _attempts(
     whole: Problem,
-    X: Matrix,
+    train: NDArray[np.intp],
     y: ArrayLike,
-    counts: Vector,
     penalties: Sequence[Penalty | None],
     standardise: bool,
+    progress: Progress,
 ) -> Iterable[Model | NoFitError]:
+    X, counts = whole.features[train], whole.counts[train]
     try:
         # No standard error is wanted, so the weights' kind makes no difference.
         fold = Problem.of(X, y, counts, None, whole.has_intercept, weight_kind="counts", many=True)
     except OneClassError as error:
         return [error] * len(penalties)
     method = standardised_attempts if standardise else attempts
-    return method(replace(fold, roundings=whole.roundings), penalties)
+    return method(replace(fold, roundings=whole.roundings), penalties, progress)
 
 
 def _scored(
-    model: Model | NoFitError, X: Matrix, y: NDArray[Any], counts: Vector
+    model: Model | NoFitError, X: Features, y: NDArray[Any], counts: Vector
 ) -> tuple[float, float] | NoFitError:
     """The mean log loss and the accuracy on these rows, or why there are none."""
     if isinstance(model, NoFitError):
@@ -206,8 +215,8 @@ def _checked_folds(folds: Iterable[tuple[ArrayLike, ArrayLike]], counts: Vector)
         train, test = (part[counts[part] > 0] for part in parts)
         if not (train.size and test.size):
             raise ValueError(f"Fold {fold} has a part in which every sample_weight is zero.")
-        if shared := set(train.tolist()) & set(test.tolist()):
-            raise ValueError(f"Fold {fold} both trains and tests on row {min(shared)}.")
+        if (shared := test[np.isin(test, train, kind="table")]).size:
+            raise ValueError(f"Fold {fold} both trains and tests on row {shared.min()}.")
         splits.append(Split(train, test))
     if len(splits) < 2:
         raise ValueError(f"Cross-validation needs 2 folds or more, not {len(splits)}.")

@@ -10,26 +10,36 @@ from logitbook.features import Standardiser
 from logitbook.fitting import Model, NoFitError
 from logitbook.fitting.fits import attempts
 from logitbook.fitting.problem import Problem
+from logitbook.frames import is_sparse
 from logitbook.model import Penalty
+from logitbook.progress import Progress, quiet
+from logitbook.storage import column_ends, with_values
 
 
 def standardised_attempts(
-    problem: Problem, penalties: Sequence[Penalty | None]
+    problem: Problem, penalties: Sequence[Penalty | None], progress: Progress = quiet
 ) -> Iterator[Model | NoFitError]:
     """Yield each penalty's model, which takes raw rows, or the error that says why it has none."""
-    penalised = _penalised(problem, [each for each in penalties if each and each.strength])
+    strong = [each for each in penalties if each and each.strength]
+    penalised = _penalised(problem, strong, progress)
     for penalty in penalties:
         # Without a penalty, units make no difference.
-        yield next(penalised if penalty and penalty.strength else attempts(problem, [penalty]))
+        yield next(penalised if penalty in strong else attempts(problem, [penalty], progress))
 
 
-def _penalised(problem: Problem, penalties: list[Penalty]) -> Iterator[Model | NoFitError]:
+def _penalised(
+    problem: Problem, penalties: list[Penalty], progress: Progress
+) -> Iterator[Model | NoFitError]:
     X, intercept = problem.features, problem.has_intercept
     scaler = Standardiser.of(X, problem.counts)
-    # Only an intercept can absorb a change of origin. A constant column stays as it is, or its
-    # rounding error would pass for a feature.
-    centres = np.where(is_constant(X), 0, scaler.mean * intercept)
-    for result in attempts(replace(problem, features=(X - centres) / scaler.scale), penalties):
+    if is_sparse(X):  # The intercept would absorb any centring, which need not fill in the zeros.
+        centres, X = 0 * scaler.mean, with_values(X, X.data / scaler.scale[X.indices])
+    else:
+        # Only an intercept can absorb a change of origin. A constant column stays as it is, or
+        # its rounding error would pass for a feature.
+        centres = np.where(is_constant(column_ends(X)), 0, scaler.mean * intercept)
+        X = (X - centres) / scaler.scale
+    for result in attempts(replace(problem, features=X), penalties, progress):
         if isinstance(result, Model):
             theta, coef = result.theta.copy(), result.coef / scaler.scale
             theta[..., intercept:] = coef

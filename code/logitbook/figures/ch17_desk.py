@@ -17,6 +17,7 @@ from logitbook.drawing.svg import to_html
 from logitbook.figures.ch17_plots import report_scene
 from logitbook.live.board import Board
 from logitbook.live.form import Form, button, menu, tick
+from logitbook.progress import PATIENCE
 from logitbook.tables import (
     PAGE_BYTES,
     Options,
@@ -29,7 +30,6 @@ from logitbook.tables import (
 )
 from logitbook.tables.command import add_arguments
 from logitbook.tables.messages import as_command
-from logitbook.tables.progress import PATIENCE
 from logitbook.tables.text import results_text
 
 # Each sample's target, and the columns that start unticked.

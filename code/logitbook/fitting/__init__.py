@@ -7,6 +7,7 @@ from logitbook.fitting.errors import (
     NoFitError,
     OneClassError,
     SeparationError,
+    TooLargeError,
 )
 from logitbook.fitting.firth import fit_firth
 from logitbook.fitting.fits import attempt_path, check_separation, fit, fit_path, zeroing_strength
@@ -27,6 +28,7 @@ __all__ = [
     "SeparationError",
     "SoftmaxModel",
     "Summary",
+    "TooLargeError",
     "attempt_path",
     "check_separation",
     "fit",

@@ -9,9 +9,11 @@ import numpy as np
 from logitbook.arrays import EPSILON, Mask, Matrix, Vector
 from logitbook.model import soft_threshold
 from logitbook.model.binary import FAR
+from logitbook.model.designs import Dense
 from logitbook.model.scored import Point, ScoredObjective
+from logitbook.optimizers.engine import Solver
 from logitbook.optimizers.proximal_newton import inverse_root
-from logitbook.optimizers.solvers import firth_step, qr_step
+from logitbook.optimizers.solvers import firth_step
 
 # A fit is done when Newton's step could move no score further than this.
 REACH = 1e-6
@@ -91,29 +93,50 @@ def sample_gap(objective: ScoredObjective, point: Point, floor: Matrix, extents:
 
 
 def duality_gap(objective: ScoredObjective, point: Point) -> float:
-    """A ceiling on how far an objective with an L2 penalty can fall. It needs no Hessian.
+    """A ceiling on how far an objective with a penalty can fall. It needs no Hessian.
 
     Any probabilities that give each class its true total put a floor under the objective. Get
     them from the present ones, by Newton's step in the intercepts alone.
     """
-    likelihood, design = objective.likelihood, objective.design.dense()
-    gradient, cost = point.gradient, 0.0
-    if (ones := ~objective.penalised).any():
-        block = likelihood.hessian(design.chosen(ones), point.scores)
-        shift = np.append(0, np.linalg.solve(block[1:, 1:], -gradient[1:, 0]))
-        if not np.abs(shift).max() < REACH:
-            return np.inf
-        moves = np.broadcast_to(shift[:, None], point.scores.shape)
-        gradient = gradient + design.total(likelihood.curving(point.scores)(moves))
-        cost = shift @ block @ shift
-    return float(cost + (gradient[:, ~ones] ** 2).sum() / (2 * objective.penalty.l2))
-
-
-def is_stationary(objective: ScoredObjective, point: Point) -> bool:
-    """Whether the pulls balance, and a fresh step by QR is negligible."""
-    return is_balanced(objective, point) and is_negligible(
-        objective, point, qr_step(objective, point)
+    if objective.penalised.all():
+        return gap_of_weights(objective, point)
+    likelihood, slopes = objective.likelihood, point.gradient[..., 0]
+    block = likelihood.hessian(Dense(np.ones((point.scores.shape[-1], 1))), point.scores)
+    free = likelihood.identified(point.theta, objective.penalised).reshape(len(block), -1)[:, 0]
+    shift = np.zeros(len(block))
+    shift[free] = np.linalg.solve(block[free][:, free], -slopes.ravel()[free])
+    if not np.abs(shift).max() < 0.01:
+        return np.inf
+    moves = np.broadcast_to(shift.reshape(*slopes.shape, 1), point.scores.shape)
+    gradient = point.gradient + objective.design.total(likelihood.curving(point.scores)(moves))
+    return float(shift @ block @ shift) + gap_of_weights(
+        objective, point._replace(gradient=gradient)
     )
+
+
+def gap_of_weights(objective: ScoredObjective, point: Point) -> float:
+    """The duality gap, if the intercepts are at their best. It needs no pass over the rows."""
+    l1, l2, first = objective.penalty.l1, objective.penalty.l2, int(not objective.penalised[0])
+    weights, slopes = point.theta[..., first:], point.gradient[..., first:]
+    if not l1:
+        return float(np.vdot(slopes, slopes) / (2 * l2))
+    pulls = l2 * weights - slopes
+    # Under L1 alone no pull may exceed l1. So move the probabilities towards the labels, until
+    # none does. The loss's part of the gap is convex, and all the way there it is the whole loss.
+    share = l1 / np.abs(pulls).max(initial=l1)
+    lasso = (1 - share) * point.loss + np.vdot(weights, l1 * np.sign(weights) - share * pulls)
+    if not l2:
+        return float(lasso)
+    errors = weights - soft_threshold(pulls, l1) / l2
+    kinks = np.vdot(weights, l1 * np.sign(weights) - np.clip(pulls, -l1, l1))
+    return float(
+        min(kinks + l2 * np.vdot(errors, errors) / 2, lasso + l2 * np.vdot(weights, weights) / 2)
+    )
+
+
+def is_stationary(objective: ScoredObjective, solve: Solver, point: Point) -> bool:
+    """Whether the pulls balance, and a fresh step by a careful solve is negligible."""
+    return is_balanced(objective, point) and is_negligible(objective, point, solve(point))
 
 
 def is_peak(objective: ScoredObjective, point: Point) -> bool:
@@ -129,7 +152,7 @@ def is_negligible(objective: ScoredObjective, point: Point, step: Vector) -> boo
     excess = np.abs(moves) - REACH * (1 + np.abs(margins))
     if l1 := objective.penalty.l1:
         # L1 can be level along a direction. Pulls that are lost beside it do not choose a place.
-        largest = objective.likelihood.weights * objective.design.dense().row_sizes
+        largest = objective.likelihood.weights * objective.design.row_sizes
         far = np.log1p(largest / (BALANCE * l1))
         excess[np.minimum(margins, margins + moves) > far] = 0
     return bool(excess.max() <= 0 or (excess <= _margin_rounding(objective, point)).all())
@@ -144,7 +167,7 @@ def is_balanced(objective: ScoredObjective, point: Point, share: float = BALANCE
         objective, objective.pulls(point) * (share + _margin_rounding(objective, point))
     )
     # A weight has the rounding of the largest in its column, or at least of a score of 1.
-    extents = np.maximum(objective.design.dense().column_sizes, 1)
+    extents = np.maximum(objective.design.column_sizes, 1)
     allowed += share * objective.l2 * (np.abs(np.atleast_2d(point.theta)).max(axis=0) + 1 / extents)
     return bool((np.abs(_free_slope(objective, point)[1]) <= allowed).all())
 
@@ -161,7 +184,7 @@ def proves_overlap(
     r . v = sum(B v) >= |B v|. In coordinates where |B v| = |v|, an r shorter than 1 rules that out.
     The proof leaves room for rounding, and for each column's entries to be wrong by its `error`.
     """
-    likelihood, design = objective.likelihood, objective.design.dense()
+    likelihood, design = objective.likelihood, objective.design
     total = design.total(likelihood.gathered(amounts))
     free = likelihood.identified(total, objective.penalised)
     errors = 8 * EPSILON * np.sqrt(amounts.size) * _total_sizes(objective, amounts)
@@ -211,14 +234,14 @@ def _free_slope(objective: ScoredObjective, point: Point) -> tuple[Mask, Vector]
 
 def _margin_sizes(objective: ScoredObjective, theta: Vector) -> Vector:
     """The margins as they would be if none of their terms cancelled."""
-    sizes = objective.design.dense().unsigned.product(np.abs(theta))
+    sizes = objective.design.unsigned.product(np.abs(theta))
     return objective.likelihood.unsigned().margins(sizes)
 
 
 def _total_sizes(objective: ScoredObjective, amounts: Vector) -> Vector:
     """The sum of these amounts of the signed rows, as it would be if no terms cancelled."""
     sizes = objective.likelihood.unsigned().gathered(amounts)
-    return objective.design.dense().unsigned.total(sizes)
+    return objective.design.unsigned.total(sizes)
 
 
 def _margin_rounding(objective: ScoredObjective, point: Point) -> Vector:

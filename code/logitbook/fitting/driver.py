@@ -4,11 +4,12 @@ The steps are always those of `newton_points`. A `Method` says how to solve for 
 certificate to ask. Nothing counts as the optimum until a certificate has proved it. For ordinary
 data there is one quick method, which solves with the Hessian, and it succeeds.
 
-An objective has a design, which is X, dense or read in chunks, and a likelihood. A row's margin is
+An objective has a design, which is X, however that is stored, and a likelihood. A row's margin is
 its score, with the sign that is right for its class. Its pull is how fast its loss falls as the
 margin rises.
 """
 
+import math
 from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
@@ -19,18 +20,28 @@ import numpy as np
 from logitbook.arrays import Mask, Vector
 from logitbook.fitting.certificates import BALANCE, proves_overlap
 from logitbook.fitting.collinearity import refuse_dependent_columns
-from logitbook.fitting.methods import careful_method, quick_methods, sample_stride
+from logitbook.fitting.methods import (
+    careful_method,
+    forms_hessian,
+    is_small,
+    quick_methods,
+    rough_method,
+    sample_stride,
+)
 from logitbook.fitting.problem import Problem
 from logitbook.fitting.separation import find_separation
 from logitbook.fitting.verdict import separation_error
-from logitbook.model.designs import Chunked
+from logitbook.model.chunked import CentredLate, Chunked, Distributed
 from logitbook.model.firth import Firth
 from logitbook.model.scored import Point, ScoredObjective
+from logitbook.model.sparse import Sparse
+from logitbook.optimizers.accelerated import Accelerated
 from logitbook.optimizers.engine import Method, newton_points
 from logitbook.optimizers.solvers import Direct
+from logitbook.progress import Progress, quiet, within
 
 # An L1 fit of more columns than this works on the promising ones, and then checks them all.
-WORKING_COLUMNS = 50
+WORKING_COLUMNS, SPARSE_WORKING_COLUMNS = 50, 1000
 
 
 class End(NamedTuple):
@@ -47,39 +58,46 @@ def minimise(
     *,
     slopes: Vector | None = None,
     problem: Problem | None = None,
+    progress: Progress = quiet,
 ) -> End:
     """The optimum, if any method can prove it. `slopes` is the gradient of a similar fit.
 
     Pass the `problem` if there may be no optimum. The error that says why is then raised.
     """
-    if isinstance(objective.design, Chunked):
+    design = objective.design
+    if isinstance(design, Chunked) and forms_hessian(objective):
         start = _sample_fit(objective, start)
     elif objective.penalty.l1 and start.shape[-1] > WORKING_COLUMNS:
-        return _by_working_sets(objective, start, slopes)
-    return _by_each_method(objective, start, problem)
+        return _by_working_sets(objective, start, slopes, progress)
+    elif isinstance(design, CentredLate) and design.may_copy and not is_small(design):
+        start = _rough_fit(objective, design, start, progress)
+    return _by_each_method(objective, start, problem, progress)
 
 
-def _by_each_method(objective: ScoredObjective, start: Vector, problem: Problem | None) -> End:
+def _by_each_method(
+    objective: ScoredObjective, start: Vector, problem: Problem | None, progress: Progress
+) -> End:
     """Try the quick methods. If none has a proof, diagnose, and try the careful one."""
     end = End(start, 0 * start)
     for method in quick_methods(objective, problem.scaled.rounding_error if problem else 0.0):
-        end = descend(objective, end.theta, method, may_run_away=problem is not None)
+        end = descend(objective, end.theta, method, bool(problem), progress)
         if end.optimum:
             return end
-    objective = replace(objective, design=(design := objective.design.dense()))
-    if not design.unsigned.X.max() < 1e150:  # Squares would overflow.
+    objective = replace(objective, design=objective.design.precise())
+    if not objective.design.column_sizes.max() < 1e150:  # Squares would overflow.
         return end
     if problem:
-        _diagnose(problem, objective, end)
-    end = descend(objective, end.theta, careful_method(objective))
+        _diagnose(problem, objective, end, progress)
+    end = descend(objective, end.theta, careful_method(objective), False, within("Retry", progress))
     if problem and not (end.optimum and proves_overlap(objective, objective.pulls(end.optimum))):
-        _diagnose(problem, objective, end)  # The further steps may have made the cause plain.
+        _diagnose(problem, objective, end, progress)  # Further steps may have made the cause plain.
         return End(end.theta, end.step)
     return end
 
 
-def _diagnose(problem: Problem, objective: ScoredObjective, end: End) -> None:
-    """Raise if columns are dependent or classes separated. Newton's progress suggests how."""
+def _diagnose(problem: Problem, objective: ScoredObjective, end: End, progress: Progress) -> None:
+    """Raise if columns are dependent or classes separated. Newton's steps suggest how."""
+    progress("Looking for dependent columns and separated classes")
     refuse_dependent_columns(problem)
     point, error = objective.at(end.theta), problem.scaled.rounding_error
     if found := find_separation(objective, point, end.step, error):
@@ -87,7 +105,11 @@ def _diagnose(problem: Problem, objective: ScoredObjective, end: End) -> None:
 
 
 def descend(
-    objective: ScoredObjective, start: Vector, method: Method, may_run_away: bool = False
+    objective: ScoredObjective,
+    start: Vector,
+    method: Method,
+    may_run_away: bool = False,
+    progress: Progress = quiet,
 ) -> End:
     """Take Newton's steps until the optimum is proved.
 
@@ -96,7 +118,11 @@ def descend(
     points = newton_points(objective, _first_point(objective, start), method.solve)
     point, step, tries = next(points), 0 * start, 0
     with suppress(np.linalg.LinAlgError):
+        asks = method.gain == math.inf and method.proves
+        if asks and method.settled(point, point) and asks(point):
+            return End(point.theta, step, optimum=point)
         for count, new in enumerate(islice(points, method.steps), start=1):
+            progress(f"Step {count}, objective {new.value:.10g}")
             gained_little = point.value - new.value <= method.gain * abs(new.value)
             step = new.theta - point.theta
             if gained_little and method.settled(point, new):
@@ -114,8 +140,9 @@ def descend(
 def _first_point(objective: ScoredObjective, start: Vector) -> Point:
     """The start, unless zeros are better. With several peaks, as Firth's, every start counts."""
     point, likelihood = objective.at(start), objective.likelihood
-    # Zeros cost each row at least log 2, which is about 0.7, so a lower value needs no comparing.
-    if point.value <= 0.7 * likelihood.weights.sum() or isinstance(likelihood, Firth):
+    # Zeros cost each row about log K, so a lower value needs no comparing.
+    usual = 1.01 * math.log(max(objective.size // len(objective.penalised), 2))
+    if point.value <= usual * likelihood.weights.sum() or isinstance(likelihood, Firth):
         return point
     return point if point.value <= (origin := objective.at(0 * start)).value else origin
 
@@ -134,32 +161,60 @@ def _runs_away(objective: ScoredObjective, before: Point, point: Point, count: i
 def _sample_fit(objective: ScoredObjective, start: Vector) -> Vector:
     """A start for many rows: the fit of a sample, to well within its own sampling error."""
     sample, _ = objective.every(sample_stride(objective))
-    noise = len(start) / len(sample.likelihood.weights)
-    return descend(
-        sample, start, Method(Direct(sample, 1, stride=5), gain=noise / 2, steps=25)
-    ).theta
+    noise = start.size / len(sample.likelihood.weights)
+    solve = Direct(sample, 1, stride=1 if isinstance(objective.design, Distributed) else 5)
+    return descend(sample, start, Method(solve, gain=noise / 2, steps=25)).theta
 
 
-def _by_working_sets(objective: ScoredObjective, theta: Vector, slopes: Vector | None) -> End:
+def _rough_fit(
+    objective: ScoredObjective, design: CentredLate, start: Vector, progress: Progress
+) -> Vector:
+    """A start for many dense columns, whose products wait on memory: the fit in float32."""
+    rough = replace(objective, design=design.rough)
+    # The two designs have different centres, and so different intercepts.
+    shift, theta = design.rough.coordinates.centres - design.coordinates.centres, start.copy()
+    theta[..., 0] += theta @ shift
+    theta = descend(rough, theta, rough_method(rough), False, within("Rough fit", progress)).theta
+    theta[..., 0] -= theta @ shift
+    return theta if np.isfinite(theta).all() else start
+
+
+def _by_working_sets(
+    objective: ScoredObjective, theta: Vector, slopes: Vector | None, progress: Progress
+) -> End:
     """Fit the promising columns alone, until L1 provably holds all the others at zero."""
     working = ~objective.penalised | (_largest(theta) > 0)
     slopes = objective.at(theta).gradient if slopes is None else slopes
+    # A sparse column costs little, and choosing columns costs a pass over them all.
+    least = SPARSE_WORKING_COLUMNS if isinstance(objective.design, Sparse) else WORKING_COLUMNS
+    is_complete = False
     while True:
-        working = working | _promising(_largest(slopes) - 0.9 * objective.l1, working)
-        end = _by_each_method(objective.chosen(working), theta[..., working], None)
+        if not is_complete:
+            working = working | _promising(_largest(slopes) - 0.9 * objective.l1, working, least)
+            part = objective.chosen(working)
+        say = within(f"{np.count_nonzero(working):,} of {len(working):,} columns", progress)
+        # Without a Hessian the last digits are costly, so they wait until no column is missing.
+        if is_exact := is_complete or forms_hessian(part):
+            end = _by_each_method(part, theta[..., working], None, say)
+        else:
+            end = descend(
+                part, theta[..., working], Method(Accelerated(part), gain=1e-3), False, say
+            )
         theta = np.zeros(theta.shape)
         theta[..., working] = end.theta
-        if not end.optimum:
+        if is_exact and not end.optimum:
             return End(theta, 0 * theta)
-        pulls = objective.likelihood.gathered(objective.pulls(end.optimum))
-        slopes = objective.l2 * theta - objective.design.dense().total(pulls)
-        if (working | (_largest(slopes) <= objective.l1 * (1 + BALANCE))).all():
-            return End(theta, 0 * theta, end.optimum._replace(theta=theta, gradient=slopes))
+        point = end.optimum or part.at(end.theta)
+        pulls = objective.likelihood.gathered(objective.pulls(point))
+        slopes = objective.l2 * theta - objective.design.total(pulls)
+        is_complete = bool((working | (_largest(slopes) <= objective.l1 * (1 + BALANCE))).all())
+        if is_complete and is_exact:
+            return End(theta, 0 * theta, point._replace(theta=theta, gradient=slopes))
 
 
-def _promising(excess: Vector, working: Mask) -> Mask:
+def _promising(excess: Vector, working: Mask, least: int) -> Mask:
     """The steepest other columns whose slope comes close to their l1: at least one, if any."""
-    excess, room = np.where(working, -np.inf, excess), max(WORKING_COLUMNS, int(working.sum()))
+    excess, room = np.where(working, -np.inf, excess), max(least, int(working.sum()))
     cut = np.partition(excess, -room)[-room] if room < len(excess) else 0
     return excess >= min(max(cut, 0), excess.max())
 

@@ -45,6 +45,10 @@ class ConvergenceError(NoFitError):
     """Floating-point arithmetic could confirm neither an optimum nor that there is none."""
 
 
+class TooLargeError(NoFitError):
+    """The fit would need more memory than is free."""
+
+
 def unconfirmed(remedy: str = "") -> ConvergenceError:
     """The error for a search that ended without a proof."""
     return ConvergenceError(

@@ -11,6 +11,7 @@ from logitbook.fitting.driver import descend, minimise
 from logitbook.fitting.errors import ConvergenceError, SeparationError, unconfirmed
 from logitbook.fitting.fits import maximum_likelihood, model_at
 from logitbook.fitting.fitted import Model, WeightKind
+from logitbook.fitting.memory import require_room_for_hessian
 from logitbook.fitting.problem import Problem
 from logitbook.model.binary import Binary
 from logitbook.model.firth import Firth
@@ -42,6 +43,8 @@ def fit_firth(
     there can be several, and no proof that a higher one has not been missed.
     """
     problem = Problem.of(X, y, sample_weight, positive, intercept, weight_kind=weight_kind)
+    require_room_for_hessian(len(problem.terms))
+    problem = problem.dense()
     with np.errstate(all="ignore"):
         refuse_dependent_columns(problem, remedy="")
         plain = problem.objective()

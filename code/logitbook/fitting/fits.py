@@ -4,7 +4,7 @@
 """
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
@@ -12,16 +12,28 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from logitbook.arrays import EPSILON, Matrix, Vector
-from logitbook.fitting.collinearity import independent_columns, refuse_dependent_columns
+from logitbook.fitting.collinearity import (
+    independent_columns,
+    refuse_dependent_columns,
+    refuse_too_few_rows,
+)
 from logitbook.fitting.driver import minimise
 from logitbook.fitting.errors import NoFitError, SeparationError, unconfirmed
 from logitbook.fitting.fitted import Model, SoftmaxModel, WeightKind
+from logitbook.fitting.memory import (
+    require_room_for_copy,
+    require_room_for_hessian,
+    require_room_for_path,
+)
 from logitbook.fitting.problem import Problem
 from logitbook.fitting.robust import with_sandwich
 from logitbook.fitting.verdict import Separation
 from logitbook.model import L1, L2, ElasticNet, Penalty
 from logitbook.model.scored import Point, ScoredObjective
 from logitbook.optimizers.proximal_newton import inverse_root
+from logitbook.progress import Progress, quiet, reporting, within
+
+BRISK_ENTRIES = 10_000_000
 
 
 def fit(
@@ -33,11 +45,13 @@ def fit(
     intercept: bool = True,
     *,
     weight_kind: WeightKind | None = None,
+    progress: Progress | bool = True,
 ) -> Model:
     """The logistic regression of y on X that has the least mean log loss plus penalty.
 
-    X is n x features, without a column of ones; a flat X is one feature. y holds labels of any
-    type. With two classes, the model gives the log-odds of `positive`, by default the last in
+    X is n x features, without a column of ones; a flat X is one feature. It may be a SciPy sparse
+    matrix or a Dask array, and is then never made dense or whole. y holds labels of any type.
+    With two classes, the model gives the log-odds of `positive`, by default the last in
     sorted order. With more, it is a softmax model, with a row of coefficients for each.
     The penalty acts on the weights in X's own units, and never on the intercept.
 
@@ -45,10 +59,23 @@ def fit(
     many times. If it is "sampling", it was seen once, and the standard errors are robust ones. By
     default, whole numbers are counts and fractions are not.
 
+    A fit that takes over two seconds shows its steps on standard error, unless `progress` is False
+    or a function to take each one's name.
+
     The result is a verified optimum. Otherwise this raises SeparationError (no finite fit),
-    CollinearityError (no unique fit) or ConvergenceError (neither could be confirmed).
+    CollinearityError (no unique fit), ConvergenceError (neither could be confirmed) or
+    TooLargeError (too little memory).
     """
-    return fit_path(X, y, [penalty], sample_weight, positive, intercept, weight_kind=weight_kind)[0]
+    return fit_path(
+        X,
+        y,
+        [penalty],
+        sample_weight,
+        positive,
+        intercept,
+        weight_kind=weight_kind,
+        progress=progress,
+    )[0]
 
 
 def fit_path(
@@ -60,15 +87,22 @@ def fit_path(
     intercept: bool = True,
     *,
     weight_kind: WeightKind | None = None,
+    progress: Progress | bool = True,
 ) -> list[Model]:
     """What `fit` gives for each penalty in turn, found sooner by starting from the fit before."""
-    models = []
-    for result in attempt_path(
-        X, y, penalties, sample_weight, positive, intercept, weight_kind=weight_kind
-    ):
-        if isinstance(result, NoFitError):
-            raise result
-        models.append(result)
+    penalties, models = checked_penalties(penalties), []
+    is_small = isinstance(X, np.ndarray) and X.size < BRISK_ENTRIES
+    with reporting(progress, is_brisk=is_small) as say:
+        problem = Problem.of(
+            X, y, sample_weight, positive, intercept, weight_kind=weight_kind, many=True
+        )
+        require_room_for_path(len(penalties), problem.intercept_only.size)
+        for penalty in penalties[1:]:
+            _refuse_hopeless(problem, penalty)
+        for result in attempts(problem, penalties, say):
+            if isinstance(result, NoFitError):
+                raise result
+            models.append(result)
     return models
 
 
@@ -90,46 +124,66 @@ def attempt_path(
     yield from attempts(problem, penalties)
 
 
-def attempts(problem: Problem, penalties: Iterable[Penalty | None]) -> Iterator[Model | NoFitError]:
+def attempts(
+    problem: Problem, penalties: Sequence[Penalty | None], progress: Progress = quiet
+) -> Iterator[Model | NoFitError]:
     """`attempt_path` for arguments that have been checked."""
     path: list[tuple[Penalty, Point]] = []
     result: Model | NoFitError
-    for penalty in penalties:
+    for number, penalty in enumerate(penalties, start=1):
+        say = (
+            within(f"Penalty {number} of {len(penalties)}", progress) if penalties[1:] else progress
+        )
         try:
+            _refuse_hopeless(problem, penalty)
             # Trial steps may overflow. Nothing is returned on trust, so a warning adds nothing.
             with np.errstate(all="ignore"):
                 objective = problem.objective(penalty)
                 if objective.penalty.strength:
-                    point = _penalised_optimum(problem, objective, path)
+                    point = _penalised_optimum(problem, objective, path, say)
                     path = [*path[-1:], (objective.penalty, point)]
                 else:
-                    point = maximum_likelihood(problem, objective)
+                    point = maximum_likelihood(problem, objective, say)
                 result = model_at(problem, objective, point, penalty)
         except NoFitError as error:
             result = error
         yield result
 
 
-def maximum_likelihood(problem: Problem, objective: ScoredObjective) -> Point:
+def _refuse_hopeless(problem: Problem, penalty: Penalty | None) -> None:
+    """Raise if X's shape alone shows that there is no fit, or no memory for it."""
+    if not (penalty and penalty.strength):
+        refuse_too_few_rows(problem)
+        require_room_for_hessian(problem.intercept_only.size)
+    if problem.is_copied(penalty, problem.labels.many):
+        require_room_for_copy(*problem.features.shape)
+
+
+def maximum_likelihood(
+    problem: Problem, objective: ScoredObjective, progress: Progress = quiet
+) -> Point:
     """The verified optimum without a penalty, or the error that says why there is none."""
-    too_few_rows = len(problem.features) < len(problem.terms)
     # In float32, rounding errors would pass for a further column, with a meaningless weight.
-    if too_few_rows or problem.roundings.max(initial=0) > EPSILON:
+    if problem.roundings.max(initial=0) > EPSILON:
         refuse_dependent_columns(problem)
-    if not (optimum := minimise(objective, problem.intercept_only, problem=problem).optimum):
+    start = problem.intercept_only
+    if not (optimum := minimise(objective, start, problem=problem, progress=progress).optimum):
         raise unconfirmed("A penalty may help: try penalty=L2(0.01).")
     return optimum
 
 
 def _penalised_optimum(
-    problem: Problem, objective: ScoredObjective, path: list[tuple[Penalty, Point]]
+    problem: Problem,
+    objective: ScoredObjective,
+    path: list[tuple[Penalty, Point]],
+    progress: Progress,
 ) -> Point:
     """The verified optimum, found by starting where the last two fits of the path point."""
     start, slopes, l1 = problem.intercept_only, None, objective.penalty.l1
     # If L1 holds every weight at zero, the intercept alone is the answer, with its exact zeros.
     if path and not (l1 and l1 * (1 + 1e-11) >= problem.zeroing_slope):
         start, slopes = _extrapolated(path, objective.penalty), path[-1][1].gradient
-    if not (optimum := minimise(objective, start, slopes=slopes).optimum):
+    if not (optimum := minimise(objective, start, slopes=slopes, progress=progress).optimum):
         raise unconfirmed("Standardising the columns or a stronger penalty may help.")
     return optimum
 
@@ -181,7 +235,7 @@ def covariance_axes(objective: ScoredObjective, point: Point) -> Matrix:
     """Changes of theta whose outer products add up to the inverse of the Hessian."""
     # With K classes, the first is the reference, and its coefficients do not vary.
     free = slice(0 if point.theta.ndim == 1 else point.theta.shape[1], None)
-    hessian = objective.hessian(point.scores)[free, free]
+    hessian = objective.hessian(point)[free, free]
     axes = np.zeros((len(hessian), point.theta.size))
     with suppress(np.linalg.LinAlgError):
         axes[:, free] = inverse = np.linalg.inv(np.linalg.cholesky(hessian))
@@ -189,7 +243,7 @@ def covariance_axes(objective: ScoredObjective, point: Point) -> Matrix:
         if np.vdot(inverse, inverse * hessian.diagonal()) < 1e8:
             return axes.reshape(-1, *point.theta.shape)
     with suppress(np.linalg.LinAlgError):
-        root = objective.likelihood.hessian_root(objective.design.dense(), point.scores)
+        root = objective.likelihood.hessian_root(objective.design.precise(), point.scores)
         axes[:, free] = inverse_root(root[:, free]).T
         return axes.reshape(-1, *point.theta.shape)
     raise unconfirmed()
@@ -208,12 +262,17 @@ def check_separation(
     """
     problem = Problem.of(X, y, sample_weight, positive, intercept, many=True)
     direction = np.zeros(problem.intercept_only.shape)
+    require_room_for_hessian(direction.size)
     with np.errstate(all="ignore"):
         # A dependent column draws no boundary that the others cannot.
-        chosen = independent_columns(problem.features, problem.has_intercept, problem.roundings)
-        terms, columns = tuple(problem.terms[j] for j in chosen), problem.raw[:, chosen]
-        part = replace(problem, terms=terms, features=columns, has_intercept=False)
-        part = replace(part, roundings=np.zeros(len(chosen)))
+        chosen = independent_columns(problem)
+        features = [j - problem.has_intercept for j in chosen[problem.has_intercept :]]
+        part = replace(
+            problem,
+            terms=tuple(problem.terms[j] for j in chosen),
+            features=problem.features[:, features],
+            roundings=np.zeros(len(features)),
+        )
         try:
             if chosen:
                 maximum_likelihood(part, part.objective())

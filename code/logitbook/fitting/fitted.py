@@ -6,12 +6,13 @@ from typing import Any, Literal, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from logitbook.arrays import Mask, Matrix, Vector, as_features
+from logitbook.arrays import Mask, Matrix, Vector
 from logitbook.distributions import checked_level, t_reach, t_tails
 from logitbook.fitting.labels import listed, plain
 from logitbook.fitting.summary import Summary, Table, numbers, ratios, wald_columns
 from logitbook.frames import column_names, require_columns
 from logitbook.model import Penalty, log_softmax, sigmoid, softmax
+from logitbook.storage import as_stored, times
 
 Method: TypeAlias = Literal["maximum likelihood", "penalised", "Firth"]
 WeightKind: TypeAlias = Literal["counts", "sampling"]
@@ -115,15 +116,16 @@ class Model:
     def scores(self, X: ArrayLike) -> Vector:
         """Each row's log-odds of the positive class."""
         features = self.terms[self.has_intercept :]
-        if features != default_names(len(features)) or set(column_names(X)) == set(features):
+        names = column_names(X)
+        if names and (features != default_names(len(features)) or set(names) == set(features)):
             require_columns(X, features)
-        X = as_features(X)
+        X = as_stored(X)
         if X.shape[1] != len(features):
             raise ValueError(
                 f"X must have shape (rows, {len(features)}), a column for each fitted feature, "
                 f"but its shape is {X.shape}."
             )
-        return self.intercept + X @ self.coef.T
+        return self.intercept + times(X, self.coef.T)
 
     def probability(self, X: ArrayLike) -> Vector:
         """Each row's probability of the positive class."""
@@ -263,4 +265,4 @@ def wald_tests(model: Model) -> tuple[Vector, Vector]:
 
 def default_names(count: int) -> tuple[str, ...]:
     """x1, x2, ..., for columns that came without names."""
-    return tuple(f"x{j + 1}" for j in range(count))
+    return tuple([f"x{j}" for j in range(1, count + 1)])

@@ -1,41 +1,62 @@
 """The driver's methods. Each pairs a way to find Newton's step with a certificate to suit it."""
 
-from collections.abc import Iterator
+import math
+from collections.abc import Callable, Iterator
 from functools import partial
 
 import numpy as np
 
 from logitbook.arrays import Vector
 from logitbook.fitting import certificates
-from logitbook.model.designs import Chunked
+from logitbook.model.chunked import HESSIAN_IN_PASS, Chunked, Distributed
+from logitbook.model.designs import FEW_COLUMNS, Design
 from logitbook.model.firth import Firth
 from logitbook.model.multinomial import Multinomial
 from logitbook.model.scored import Point, ScoredObjective
-from logitbook.optimizers.conjugate import Iterative
-from logitbook.optimizers.engine import Method
-from logitbook.optimizers.solvers import Direct, firth_step, qr_step
+from logitbook.model.sparse import Sparse
+from logitbook.optimizers.accelerated import Accelerated
+from logitbook.optimizers.conjugate import SMALL_SIDE, Conjugate
+from logitbook.optimizers.engine import Method, Solver
+from logitbook.optimizers.solvers import Direct, LimitedMemory, firth_step, qr_step
 
-# Beyond this many columns a Hessian costs several steps, and is kept while it is nearly right.
-COSTLY_HESSIAN, STALE = 100, 0.2
+# A costly Hessian is kept until some score has moved this far.
+STALE = 0.2
 COSTLY_FIRTH = 2e6  # rows x terms³
+# With a penalty, the retry forms a matrix that is larger than X only up to this side.
+RETRY_SIDE = 1000
 # A sample has this many rows for each column, and at least one row in MAX_STRIDE.
 SAMPLE_ROWS_PER_COLUMN, MAX_STRIDE = 300, 31
-# A proof from a sample's curvature must put the objective within this share of its minimum.
-GAP = 1e-11
+# A proof that bounds the objective must put it within this share of its minimum.
+SAMPLE_GAP, DUALITY_GAP = 1e-11, 1e-10
+# A duality gap must also be under this share of the penalty, however faint that is.
+PENALTY_GAP = 1e-6
+FEW_ENTRIES = 200_000
 
 
 def quick_methods(objective: ScoredObjective, error: Vector | float) -> Iterator[Method]:
     """The methods that suit ordinary data, the cheapest first. `error` is as in `is_near`."""
-    likelihood, penalty = objective.likelihood, objective.penalty
+    likelihood, design = objective.likelihood, objective.design
     if isinstance(likelihood, Firth):
         if likelihood.columns.size * likelihood.columns.shape[1] ** 2 > COSTLY_FIRTH:
             yield careful_method(objective)._replace(solve=Direct(objective, STALE))
-    elif isinstance(likelihood, Multinomial) and penalty.l2 and not penalty.l1:
-        yield _by_conjugate_gradients(objective)
-    else:
-        if sample_stride(objective) > 1:
+    elif forms_hessian(objective):
+        if sample_stride(objective) > 1 and not isinstance(design, Distributed):
             yield _by_sample(objective)
         yield _by_hessian(objective, error)
+    elif objective.penalty.l1:
+        yield _by_duality(objective, Accelerated(objective), _allowed_gap)
+    else:
+        yield _by_conjugate_gradients(objective)
+
+
+def forms_hessian(objective: ScoredObjective) -> bool:
+    """Whether the quick methods do. Without a penalty, only a Hessian can prove an optimum."""
+    design, penalty, size = objective.design, objective.penalty, objective.size
+    if not penalty.strength or isinstance(design, Distributed):
+        return not penalty.strength or size <= HESSIAN_IN_PASS
+    if not penalty.l1:
+        return size <= FEW_COLUMNS and not isinstance(objective.likelihood, Multinomial)
+    return size <= SMALL_SIDE or (size**2 <= design.entries and not isinstance(design, Sparse))
 
 
 def careful_method(objective: ScoredObjective) -> Method:
@@ -47,15 +68,24 @@ def careful_method(objective: ScoredObjective) -> Method:
     if isinstance(objective.likelihood, Firth):
         is_peak = partial(certificates.is_peak, objective)
         return Method(lambda point: firth_step(objective, point)[0], is_peak, settled, steps=100)
-    is_stationary = partial(certificates.is_stationary, objective)
+    solve: Solver = partial(qr_step, objective)
     # Under a faint penalty, a separated row's margin may have to climb to 700, by 1 a step.
-    steps = 1000 if objective.penalty.strength else 300
-    return Method(partial(qr_step, objective), is_stationary, settled, steps=steps, tries=40)
+    steps, tries = 1000 if objective.penalty.strength else 300, 40
+    is_large = objective.size**2 > max(RETRY_SIDE**2, objective.design.entries)
+    if is_large and not forms_hessian(objective):
+        steps, tries = 100, 10
+        solve = (
+            Accelerated(objective, tolerance=1e-3)
+            if objective.penalty.l1
+            else Conjugate(objective, is_slow=True, tolerance=1e-6)
+        )
+    is_stationary = partial(certificates.is_stationary, objective, solve)
+    return Method(solve, is_stationary, settled, steps=steps, tries=tries)
 
 
 def _by_hessian(objective: ScoredObjective, error: Vector | float) -> Method:
     """Solve with the Hessian, and prove nearness by the last one that was formed."""
-    solve = Direct(objective, STALE if len(objective.l1) > COSTLY_HESSIAN else 0)
+    solve = Direct(objective, STALE if len(objective.l1) > FEW_COLUMNS else 0)
 
     def proves(point: Point) -> bool:
         return bool(certificates.is_near(objective, point, solve.floor(point), error))
@@ -70,37 +100,80 @@ def _by_sample(objective: ScoredObjective) -> Method:
 
     def settled(_: Point, point: Point) -> bool:
         step = solve.step(point)
-        return bool(step @ solve.hessian @ step < GAP * solve.share * point.value / 2)
+        return bool(step @ solve.hessian @ step < SAMPLE_GAP * solve.share * point.value / 2)
 
     def proves(point: Point) -> bool:
         extents = certificates.extents_at(solve.sample, point.scores[:: solve.stride])
         gap = certificates.sample_gap(objective, point, solve.floor(point), extents)
-        return gap <= GAP * point.value
+        return gap <= SAMPLE_GAP * point.value
 
     # Standard errors will need the Hessian of all the rows, which gives a better proof.
     return Method(solve, proves if objective.penalty.strength else None, settled, steps=25)
 
 
+def rough_method(objective: ScoredObjective) -> Method:
+    """Get near by L-BFGS, for as long as it closes the duality gap quickly."""
+    gaps: list[float] = []
+
+    def settled(_: Point, point: Point) -> bool:
+        gaps.append(np.vdot(point.gradient, point.gradient) / (2 * objective.penalty.l2))
+        is_slow = len(gaps) > 6 and not gaps[-1] < gaps[-7] / 10
+        return is_slow or gaps[-1] < _allowed_gap(point) / 2
+
+    return Method(LimitedMemory(objective), None, settled, gain=math.inf, steps=100)
+
+
+def is_small(design: Design) -> bool:
+    """Whether products are so cheap that a fit may as well find every digit."""
+    return design.shape[1] <= FEW_COLUMNS or 0 < design.entries <= FEW_ENTRIES
+
+
 def _by_conjugate_gradients(objective: ScoredObjective) -> Method:
-    """Form no Hessian. Under L2, a gap of g puts the weights within sqrt(2 g / λ) of the best."""
-    X = objective.design.dense().X
-    allowed = objective.penalty.l2 / 2 * (certificates.REACH / 10) ** 2 / np.vecdot(X, X).max()
+    """Under L2, a gap of g puts the weights within sqrt(2 g / λ) of the best."""
+    if not is_small(design := objective.design):
+        return _by_duality(objective, Conjugate(objective, _allowed_gap), _allowed_gap)
+    longest = np.vecdot(design.column_sizes, design.column_sizes)
+    gap = objective.penalty.l2 / 2 * (certificates.REACH / 10) ** 2 / longest
+    return _by_duality(objective, Conjugate(objective), lambda point: gap)
+
+
+def _by_duality(
+    objective: ScoredObjective, solve: Solver, allowed: Callable[[Point], float]
+) -> Method:
+    """Form no Hessian, and stop at the first point whose duality gap is small enough."""
+
+    def settled(before: Point, point: Point) -> bool:
+        # The proof takes a pass over the rows, to correct this guess for the intercepts.
+        if certificates.gap_of_weights(objective, point) < 30 * allowed(point):
+            return True
+        # Rounding can put the gap out of reach. The failed proofs then end the method.
+        has_stalled = before is not point and before.value - point.value <= 1e-15 * point.value
+        return has_stalled and _moved_little(objective, before, point, 1e-12)
 
     def proves(point: Point) -> bool:
-        return bool(certificates.duality_gap(objective, point) < allowed)
+        return bool(certificates.duality_gap(objective, point) < allowed(point))
 
-    return Method(Iterative(objective), proves, partial(_moved_little, objective), steps=100)
+    return Method(solve, proves, settled, gain=math.inf, steps=100, tries=8)
 
 
-def _moved_little(objective: ScoredObjective, before: Point, point: Point) -> bool:
+def _allowed_gap(point: Point) -> float:
+    penalty = point.value - float(point.loss)
+    return min(DUALITY_GAP * point.value, PENALTY_GAP * max(penalty, 1e-14 * point.value))
+
+
+def _moved_little(
+    objective: ScoredObjective, before: Point, point: Point, most: float = 1e-4
+) -> bool:
     """A small gain is not enough: an outlier's curvature can hide a long way still to go."""
-    return objective.likelihood.largest_move(before.scores, point.scores) < 1e-4
+    return objective.likelihood.largest_move(before.scores, point.scores) < most
 
 
 def sample_stride(objective: ScoredObjective) -> int:
     """One row in how many makes a sample, or 1 if there are too few rows for that to pay."""
-    if not isinstance(objective.design, Chunked):
+    if isinstance(design := objective.design, Distributed):
+        return design.survey.stride
+    if not isinstance(design, Chunked):
         return 1
-    rows = len(objective.design.features)
+    rows = design.shape[0]
     # An odd stride does not fall in step with rows that come in pairs.
     return min(rows // (SAMPLE_ROWS_PER_COLUMN * len(objective.l1)), MAX_STRIDE) | 1

@@ -7,38 +7,31 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from logitbook.arrays import Mask, Matrix, Vector, as_features, is_whole
+from logitbook.arrays import Vector, is_whole
+from logitbook.fitting.columns import Columns
 from logitbook.fitting.fitted import WeightKind, default_names
 from logitbook.fitting.labels import Labels
+from logitbook.fitting.memory import require_room_for_copy, require_room_for_vectors
 from logitbook.frames import column_names, refuse_misaligned, roundings
 from logitbook.model import L1, Penalty, one_hot
 from logitbook.model.binary import Binary
 from logitbook.model.checks import checked_weights
-from logitbook.model.coordinates import Coordinates
-from logitbook.model.designs import Chunked, Dense, Design
 from logitbook.model.multinomial import Multinomial
 from logitbook.model.scored import Likelihood, ScoredObjective
-
-# From this size, a fit of two classes reads X in chunks and does not copy it.
-MANY_ROWS, MANY_ROWS_PER_COLUMN = 50_000, 100
+from logitbook.storage import as_stored, in_memory
 
 
 @dataclass(frozen=True, eq=False)
-class Problem:
-    """The rows that count: their `features`, their `labels`, and `counts` that are all positive.
+class Problem(Columns):
+    """The rows that count, with their `labels`, and `counts` that are all positive.
 
-    `kept` marks those rows among the caller's. The others had a sample weight of zero. `roundings`
-    holds the relative error with which the caller stored each feature.
+    The rows that are not `kept` had a sample weight of zero.
     """
 
     terms: tuple[str, ...]
-    features: Matrix
     labels: Labels
     counts: Vector
-    kept: Mask
-    has_intercept: bool
     weight_kind: WeightKind
-    roundings: Vector
 
     @classmethod
     def of(
@@ -53,14 +46,13 @@ class Problem:
         many: bool = False,
     ) -> Self:
         """The problem that these arguments of `fit` pose. `many` allows more than two classes."""
-        features, intercept = as_features(X), bool(intercept)
+        features, intercept = as_stored(X), bool(intercept)
         rows, columns = features.shape
         refuse_misaligned(X=X, y=y, sample_weight=sample_weight)
         if weight_kind not in (None, "counts", "sampling"):
             raise ValueError(f'weight_kind must be "counts" or "sampling", not {weight_kind!r}.')
         if not (columns or intercept):
             raise ValueError("There is nothing to fit: X has no columns, and intercept is False.")
-        terms = ("intercept",) * intercept + (column_names(X) or default_names(columns))
         if sample_weight is None:
             counts = np.broadcast_to(1.0, rows) if rows > 10_000 else np.ones(rows)
         else:
@@ -69,10 +61,12 @@ class Problem:
         labels = Labels.of(y, rows, positive, kept := counts > 0)
         if not many:
             labels.require_two()
+        require_room_for_vectors(rows, columns, len(labels.classes))
+        terms = ("intercept",) * intercept + (column_names(X) or default_names(columns))
         if not kept.all():
             features, counts = features[kept], counts[kept]
         kind = weight_kind or "counts"
-        return cls(terms, features, labels, counts, kept, intercept, kind, roundings(X, columns))
+        return cls(features, intercept, roundings(X, columns), kept, terms, labels, counts, kind)
 
     def part(self, rows: NDArray[np.intp]) -> Self:
         """The problem that some of these rows pose. Its classes stay the same."""
@@ -84,11 +78,10 @@ class Problem:
             kept=np.ones(len(rows), dtype=bool),
         )
 
-    @cached_property
-    def raw(self) -> Matrix:
-        """A column for each of `terms`."""
-        ones = np.ones(len(self.features))
-        return np.column_stack([ones, self.features]) if self.has_intercept else self.features
+    def dense(self) -> Self:
+        """The same problem with an ordinary array of features, for the methods that need one."""
+        require_room_for_copy(*self.features.shape)
+        return replace(self, features=in_memory(self.features))
 
     @cached_property
     def rows(self) -> float:
@@ -106,25 +99,15 @@ class Problem:
         if labels.many:
             return Multinomial(one_hot(labels.codes, len(labels.classes)).T, shares)
         signs = 2 * labels.is_positive.view(np.int8) - 1
-        return Binary(signs if self._is_large else signs.astype(float), shares)
-
-    @cached_property
-    def scaled(self) -> Coordinates:
-        """The coordinates of a fit without a penalty, in which the units make no difference."""
-        return Coordinates.of(self.features, self.has_intercept)
-
-    @cached_property
-    def centred(self) -> Coordinates:
-        """The coordinates of a penalised fit. Scaling would change the penalty."""
-        return Coordinates.of(self.features, self.has_intercept, penalised=True)
+        return Binary(signs if len(signs) >= 50_000 else signs.astype(float), shares)
 
     def objective(self, penalty: Penalty | None = None) -> ScoredObjective:
         """The mean loss plus the penalty, in the coordinates for that penalty."""
+        design = self.design(penalty, self.labels.many)
         if penalty and penalty.strength:
             penalised = np.arange(len(self.terms)) >= self.has_intercept
-            return ScoredObjective(self._centred_design, self.likelihood, penalised, penalty)
-        no_column = np.zeros(len(self.terms), dtype=bool)
-        return ScoredObjective(self._design(self.scaled), self.likelihood, no_column)
+            return ScoredObjective(design, self.likelihood, penalised, penalty)
+        return ScoredObjective(design, self.likelihood, np.zeros(len(self.terms), dtype=bool))
 
     @cached_property
     def intercept_only(self) -> Vector:
@@ -139,18 +122,3 @@ class Problem:
         """The loss's steepest slope along a weight, at the fit of the intercept alone."""
         slopes = self.objective(L1(1)).at(self.intercept_only).gradient[..., self.has_intercept :]
         return float(np.abs(slopes).max(initial=0))
-
-    @cached_property
-    def _centred_design(self) -> Design:
-        return self._design(self.centred)
-
-    def _design(self, coordinates: Coordinates) -> Design:
-        if self._is_large:
-            return Chunked(self.features, coordinates)
-        return Dense(coordinates.columns(self.features))
-
-    @property
-    def _is_large(self) -> bool:
-        rows, columns = self.features.shape
-        enough = rows >= max(MANY_ROWS, MANY_ROWS_PER_COLUMN * columns)
-        return enough and columns > 0 and not self.labels.many

@@ -17,6 +17,7 @@ from logitbook.arrays import Matrix, Vector
 from logitbook.fitting.fitted import Model, Sandwich
 from logitbook.fitting.problem import Problem
 from logitbook.model.scored import Likelihood
+from logitbook.storage import in_memory
 
 MANY_UNITS = 100
 MAX_POWERS = 100
@@ -122,10 +123,10 @@ def _blocks(model: Model, problem: Problem, clusters: NDArray[np.intp] | None) -
     separate = clusters is None and problem.weight_kind == "counts"
     for first, last in pairwise([*cuts.tolist(), len(starts)]):
         chosen = order[starts[first] : starts[last] if last < len(starts) else rows]
-        X, counts = problem.features[chosen], problem.counts[chosen]
+        X, counts = in_memory(problem.features[chosen]), problem.counts[chosen]
         weights = np.ones(len(X)) if separate else counts
         yield Block(
-            likelihood=replace(problem.likelihood.part(chosen), weights=weights),
+            likelihood=replace(problem.likelihood[chosen], weights=weights),
             scores=model.scores(X).T,
             moves=axes[..., model.has_intercept :] @ X.T + model.has_intercept * axes[..., :1],
             starts=starts[first:last] - starts[first],

@@ -25,7 +25,7 @@ def find_separation(
 
     Newton's method has come to this point by this step. `error` is the columns' rounding error.
     """
-    design, rivals = objective.design.dense(), objective.likelihood.rivals
+    design, rivals = objective.design, objective.likelihood.rivals
     if (margin_sides(objective, point.theta, error)[rivals] > 0).all():
         return point.theta, rivals
     if found := _runaway_part(objective, point, step, error):
@@ -33,7 +33,7 @@ def find_separation(
     if proves_overlap(objective, objective.pulls(point), error):
         return None
     free = objective.likelihood.identified(point.theta, objective.penalised)
-    if rivals.sum() * free.sum() > max(MAX_ENTRIES, design.X.size):
+    if rivals.sum() * free.sum() > max(MAX_ENTRIES, design.entries):
         return None
     units = np.eye(free.size)[free.ravel()].reshape(-1, *free.shape)
     signed = objective.margins(units)[:, rivals].T
@@ -51,7 +51,7 @@ def _runaway_part(
 
     Those rows must be proved to overlap, so that no direction could separate more.
     """
-    design, likelihood = objective.design.dense(), objective.likelihood
+    design, likelihood = objective.design, objective.likelihood
     free, moves = likelihood.identified(step, objective.penalised), objective.margins(step)
     tied = (likelihood.margins(point.scores) < LARGE_MARGIN) & (moves < AT_REST) & likelihood.rivals
     guess = step if moves.min() > -AT_REST and moves.max() > 0.5 else point.theta

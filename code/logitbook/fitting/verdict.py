@@ -9,6 +9,7 @@ from logitbook.arrays import Mask, Vector
 from logitbook.fitting.errors import SeparationError
 from logitbook.fitting.labels import Labels, listed, plain
 from logitbook.fitting.problem import Problem
+from logitbook.storage import column_ends, in_memory
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,14 +99,15 @@ def _one_column_rule(problem: Problem) -> str | None:
     """Such as "every row with NV = 1 has HG = 1", or "... has grade = 2 or 3"."""
     labels, constant = problem.labels, problem.scaled.constant
     members = (problem.features[labels.codes == c] for c in range(len(labels.classes)))
-    lows, highs = np.transpose([(X.min(axis=0), X.max(axis=0)) for X in members], (1, 2, 0))
+    lows, highs = np.transpose([column_ends(X) for X in members], (1, 2, 0))
     # Without an intercept, a threshold on one column is not a boundary that the model can draw.
     for j in np.flatnonzero(~constant[problem.has_intercept :] & constant.any()):
-        name, column = problem.terms[problem.has_intercept + j], problem.features[:, j]
+        name = problem.terms[problem.has_intercept + j]
         order = np.lexsort((lows[j], highs[j]))
         for cut in range(1, len(order)):
             top, bottom = highs[j, order[cut - 1]], lows[j, order[cut:]].min()
             if top <= bottom:
+                column = in_memory(problem.features[:, j : j + 1])
                 ends = (
                     (column[column > top], ">=", highs[j] > top),
                     (column[column < bottom], "<=", lows[j] < bottom),

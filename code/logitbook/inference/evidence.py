@@ -55,7 +55,7 @@ def fitted_problem(
         model.has_intercept,
         weight_kind=model.weight_kind,
         many=True,
-    )
+    ).dense()
     if not _reproduces(model, problem):
         raise ValueError(
             "The model was not fitted to these rows. "

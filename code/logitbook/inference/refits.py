@@ -4,6 +4,7 @@ They descend together, as one stack. Any that ends without a proof is fitted on 
 """
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -33,7 +34,7 @@ def refits(evidence: Evidence, counts: Matrix) -> tuple[Matrix, list[str]]:
         found, proved = _together(evidence, counts)
         thetas[proved] = problem.scaled.to_raw(found[proved])
         waiting &= ~proved
-    refit = fit_firth if is_firth else fit
+    refit = fit_firth if is_firth else partial(fit, progress=False)
     while waiting.any():
         waiting[k := int(waiting.argmax())] = False
         try:
@@ -70,7 +71,7 @@ def _together(evidence: Evidence, counts: Matrix) -> tuple[Matrix, Mask]:
     with np.errstate(all="ignore"):
         ends = stack.at(descend(stack, np.zeros((len(counts), len(root))), method).theta)
         error = evidence.problem.scaled.rounding_error @ np.abs(root)
-        proved = is_near(stack, ends, stack.hessian(ends.scores), error)
+        proved = is_near(stack, ends, stack.hessian(ends), error)
     return evidence.theta + ends.theta @ root.T, np.asarray(proved)
 
 

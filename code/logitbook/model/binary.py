@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from logitbook.arrays import Mask, Matrix, Vector
-from logitbook.model.designs import Dense
+from logitbook.model.designs import Design
 from logitbook.model.penalties import Penalty
 
 # Beyond this margin, a row's pull and curvature round to zero.
@@ -45,11 +45,11 @@ class Binary:
         curvatures = self.curvatures(scores)
         return lambda moves: curvatures * moves
 
-    def hessian(self, design: Dense, scores: Vector) -> Matrix:
+    def hessian(self, design: Design, scores: Vector) -> Matrix:
         """X^T diag(curvatures) X."""
         return design.gram(self.curvatures(scores))
 
-    def hessian_root(self, design: Dense, scores: Vector) -> Matrix:
+    def hessian_root(self, design: Design, scores: Vector) -> Matrix:
         """R with R^T R the Hessian."""
         return design.root(np.sqrt(self.curvatures(scores)))
 
@@ -60,7 +60,7 @@ class Binary:
         """The transpose of `margins`. It turns the pulls into minus the loss's slopes."""
         return self.signs * amounts
 
-    def margin_root(self, design: Dense, amounts: Vector) -> Matrix:
+    def margin_root(self, design: Design, amounts: Vector) -> Matrix:
         """R with |R theta| = |amounts * margins|, for any theta."""
         return design.root(amounts)
 
@@ -96,6 +96,6 @@ class Binary:
         """The entries of theta that the margins or the penalty decide: all of them."""
         return np.ones(theta.shape[-1], dtype=bool)
 
-    def part(self, rows: slice | NDArray[np.intp]) -> Self:
+    def __getitem__(self, rows: slice | NDArray[np.intp]) -> Self:
         """The likelihood of these rows alone."""
         return replace(self, signs=self.signs[rows], weights=self.weights[rows])

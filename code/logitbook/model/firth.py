@@ -8,7 +8,7 @@ import numpy as np
 
 from logitbook.arrays import Matrix, Vector
 from logitbook.model.binary import Binary
-from logitbook.model.designs import Dense
+from logitbook.model.designs import Dense, Design
 from logitbook.model.sigmoid import sigmoid
 
 COSTLY_QR = 5000  # entries
@@ -29,7 +29,7 @@ class Firth(Binary):
         leverages = np.vecdot(basis, basis)
         return loss - half_log_determinant, pulls + leverages * (pulls / self.weights - 0.5)
 
-    def hessian(self, design: Dense, scores: Vector) -> Matrix:
+    def hessian(self, design: Design, scores: Vector) -> Matrix:
         """A guess that costs O(n d²), and always curves upwards: it holds the leverages still."""
         basis, _ = self._factors(scores)
         return design.gram(self.curvatures(scores) * (1 + np.vecdot(basis, basis) / self.weights))

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from logitbook.arrays import Mask, Matrix, Vector
-from logitbook.model.designs import Dense
+from logitbook.model.designs import Design
 from logitbook.model.penalties import Penalty
 from logitbook.model.softmax import log_softmax, softmax
 
@@ -54,18 +54,18 @@ class Multinomial:
 
         return change
 
-    def hessian(self, design: Dense, scores: Matrix) -> Matrix:
+    def hessian(self, design: Design, scores: Matrix) -> Matrix:
         """K x K blocks: -X^T diag(p_a p_b) X for classes a and b, and each row sums to zero."""
         P = softmax(scores.T).T
-        blocks = np.zeros((len(P), design.X.shape[1]) * 2)
+        blocks = np.zeros((len(P), design.shape[1]) * 2)
         for a, b in combinations(range(len(P)), 2):
             block = design.gram(self.weights * P[a] * P[b])
             blocks[a, :, b] = blocks[b, :, a] = -block
             blocks[a, :, a] += block
             blocks[b, :, b] += block
-        return blocks.reshape(len(P) * design.X.shape[1], -1)
+        return blocks.reshape(len(P) * design.shape[1], -1)
 
-    def hessian_root(self, design: Dense, scores: Matrix) -> Matrix:
+    def hessian_root(self, design: Design, scores: Matrix) -> Matrix:
         """R with R^T R the Hessian."""
         P = softmax(scores.T).T
         return self._root(design, lambda a, b: np.sqrt(self.weights * P[a] * P[b]))
@@ -77,14 +77,14 @@ class Multinomial:
         """The transpose of `margins`. It turns the pulls into minus the loss's slopes."""
         return self.own * amounts.sum(axis=0) + self.rival_sign * amounts
 
-    def margin_root(self, design: Dense, amounts: Matrix) -> Matrix:
+    def margin_root(self, design: Design, amounts: Matrix) -> Matrix:
         """R with |R theta| = |amounts * margins|, for any theta."""
         return self._root(design, lambda a, b: self.own[a] * amounts[b] + self.own[b] * amounts[a])
 
-    def _root(self, design: Dense, amounts: Callable[[int, int], Vector]) -> Matrix:
+    def _root(self, design: Design, amounts: Callable[[int, int], Vector]) -> Matrix:
         """By QR, first within each two classes, whose margins all touch the same entries."""
         eye = np.eye(len(self.own))
-        stack = np.zeros((len(eye) * design.X.shape[1],) * 2)
+        stack = np.zeros((len(eye) * design.shape[1],) * 2)
         for a in range(1, len(eye)):
             pairs = [np.kron(eye[a] - eye[b], design.root(amounts(a, b))) for b in range(a)]
             stack = np.vstack([stack, *pairs])
@@ -135,6 +135,6 @@ class Multinomial:
         """The entries of theta that the margins or the penalty decide, given the first class's."""
         return (np.arange(len(theta))[:, None] > 0) | penalised
 
-    def part(self, rows: slice | NDArray[np.intp]) -> Self:
+    def __getitem__(self, rows: slice | NDArray[np.intp]) -> Self:
         """The likelihood of these rows alone."""
         return replace(self, own=self.own[:, rows], weights=self.weights[rows])

@@ -7,7 +7,8 @@ import numpy as np
 
 from logitbook.arrays import Mask, Matrix, Vector
 from logitbook.model.binary import Binary
-from logitbook.model.designs import EVERY_ROW, Chunked, Dense, Design, split
+from logitbook.model.chunked import Chunked
+from logitbook.model.designs import Dense, Design, split
 from logitbook.model.losses import LogLoss
 from logitbook.model.multinomial import Multinomial
 from logitbook.model.objective import Objective
@@ -23,7 +24,8 @@ class Point(NamedTuple):
     """theta, with what one pass over the rows finds there.
 
     `value` is the loss plus the penalty. `gradient` is that of all but the L1 part, which has none.
-    A stack of separate fits has a `loss` for each, and its `value` is their sum.
+    A stack of separate fits has a `loss` for each, and its `value` is their sum. A design whose
+    passes are costly gives the loss's `hessian` too.
     """
 
     theta: Vector
@@ -31,6 +33,7 @@ class Point(NamedTuple):
     loss: Vector
     value: float
     gradient: Vector
+    hessian: Matrix | None = None
 
 
 @dataclass(eq=False)
@@ -60,31 +63,29 @@ class ScoredObjective:
         penalised = whole.penalised[: data.X.shape[1]]
         return cls(Dense(data.X), data.likelihood, penalised, whole.penalty)
 
+    @property
+    def size(self) -> int:
+        """The number of coefficients."""
+        classes = len(self.likelihood.own) if isinstance(self.likelihood, Multinomial) else 1
+        return classes * len(self.penalised)
+
     def at(self, theta: Vector) -> Point:
         """The point at theta, or at a less penalised theta with the same probabilities."""
         theta = self.likelihood.cheapest(theta, self.penalty, self.penalised)
-        scores, loss, downhill = self.design.sweep(theta, self._loss_and_pulls)
+        scores, loss, downhill, hessian = self.design.sweep(theta, self.likelihood)
         value = float(loss.sum() if loss.ndim else loss)
         if not self.penalty.strength:
-            return Point(theta, scores, loss, value, -downhill)
+            return Point(theta, scores, loss, value, -downhill, hessian)
         ridge = self.l2 * theta
         kinks = np.vdot(theta, np.copysign(self.l1, theta)) if self.penalty.l1 else 0
-        return Point(
-            theta, scores, loss, value + kinks + np.vdot(theta, ridge) / 2, ridge - downhill
-        )
+        value = value + kinks + np.vdot(theta, ridge) / 2
+        return Point(theta, scores, loss, value, ridge - downhill, hessian)
 
-    def _loss_and_pulls(self, scores: Vector, rows: slice) -> tuple[Vector, Vector]:
-        likelihood = self.likelihood if rows is EVERY_ROW else self.likelihood.part(rows)
-        loss, pulls = likelihood.loss_and_pulls(scores)
-        return loss, likelihood.gathered(pulls)
-
-    def hessian(self, scores: Vector) -> Matrix:
-        """The loss's Hessian where the scores are these, for the flattened theta."""
-        if not isinstance(self.design, Chunked):
-            return self.likelihood.hessian(self.design, scores)
-        blocks = self.design.blocks()
-        parts = (self.likelihood.part(rows).hessian(block, scores[rows]) for rows, block in blocks)
-        return sum(parts, np.zeros(()))
+    def hessian(self, point: Point) -> Matrix:
+        """The loss's Hessian at the point, for the flattened theta."""
+        if point.hessian is not None:
+            return point.hessian.copy()
+        return self.design.hessian(self.likelihood, point.scores)
 
     def pulls(self, point: Point) -> Vector:
         """How fast the loss falls as each margin rises."""
@@ -92,22 +93,22 @@ class ScoredObjective:
 
     def margins(self, theta: Vector) -> Vector:
         """What theta adds to each margin."""
-        return self.likelihood.margins(self.design.dense().product(theta))
+        return self.likelihood.margins(self.design.product(theta))
 
     def exact_gradient(self, point: Point) -> Vector:
         """The point's gradient, summed so that large pulls which cancel cannot hide a tiny one."""
         pieces = [self.likelihood.gathered(piece) for piece in split(self.pulls(point))]
-        return self.l2 * point.theta - self.design.dense().exact_total(pieces)
+        return self.l2 * point.theta - self.design.exact_total(pieces)
 
     def chosen(self, columns: Mask) -> Self:
         """The objective with every other column's weights held at zero."""
-        design = self.design.dense().chosen(columns)
+        design = self.design.chosen(columns)
         return replace(self, design=design, penalised=self.penalised[columns])
 
     def every(self, stride: int) -> tuple[Self, float]:
         """The objective of one row in every `stride`, and those rows' share of the weight."""
         assert isinstance(self.design, Chunked)
-        likelihood = self.likelihood.part(slice(None, None, stride))
+        likelihood = self.likelihood[::stride]
         share = float(likelihood.weights.sum() / self.likelihood.weights.sum())
         penalty = replace(self.penalty, strength=share * self.penalty.strength)
         design = self.design.every(stride)

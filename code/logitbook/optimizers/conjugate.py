@@ -1,20 +1,22 @@
-"""Newton-CG: Newton's method for many classes, without ever forming the Hessian."""
+"""Newton-CG: Newton's method under L2 for many columns or classes, which forms no Hessian."""
 
+import math
 from collections.abc import Callable, Iterator
-from typing import TypeAlias
 
 import numpy as np
 
 from logitbook.arrays import Matrix, Vector
 from logitbook.model import Objective, SoftmaxLoss
+from logitbook.model.designs import FEW_COLUMNS
 from logitbook.model.scored import Point, ScoredObjective
 from logitbook.optimizers.engine import newton_points
-from logitbook.optimizers.proximal_newton import make_solvable
+from logitbook.optimizers.preconditioners import Diagonal, Product, by_gram, by_kernel
 
-Product: TypeAlias = Callable[[Vector], Vector]
-
-# A guess at the inverse Hessian costs many products, and an old one is nearly as good.
-STEPS_PER_GUESS = 4
+# A square matrix with a side of this length is small, however few entries X has.
+SMALL_SIDE = 300
+# A preconditioner is kept for at least this many products, since an old one is nearly as good.
+KEPT_FOR = 8
+MOST_PRODUCTS = 2000
 
 
 def newton_cg(objective: Objective, start: Vector) -> Iterator[Vector]:
@@ -23,63 +25,98 @@ def newton_cg(objective: Objective, start: Vector) -> Iterator[Vector]:
         raise TypeError(f"newton_cg needs a SoftmaxLoss, not {type(loss).__name__}. Use newton.")
     objective.require_smooth()
     scored = ScoredObjective.of(objective)
-    points = newton_points(scored, scored.at(np.reshape(start, loss.shape)), Iterative(scored))
+    points = newton_points(scored, scored.at(np.reshape(start, loss.shape)), Conjugate(scored))
     next(points)  # It has the start's probabilities, but rows that sum to zero.
     yield start
     yield from (point.theta.ravel() for point in points)
 
 
-class Iterative:
-    """An inner solve for `newton_points`: conjugate gradients, which need only products with X."""
+class Conjugate:
+    """An inner solve for `newton_points`: conjugate gradients, which need only products with X.
 
-    def __init__(self, objective: ScoredObjective) -> None:
-        self.objective, self.design, self.steps = objective, objective.design.dense(), 0
+    The diagonal preconditions them at first. Once a solve takes more than `patience` products, it
+    `is_slow`, and the inverse of a Gram or kernel matrix takes over. A solve ends when it would
+    leave a duality gap that is `enough`, or sooner, unless a `tolerance` is given.
+    """
+
+    def __init__(
+        self,
+        objective: ScoredObjective,
+        enough: Callable[[Point], float] = lambda point: 0.0,
+        *,
+        is_slow: bool = False,
+        tolerance: float | None = None,
+    ) -> None:
+        self.objective, self.enough, self.tolerance = objective, enough, tolerance
+        side, entries = min(objective.design.shape), max(objective.design.entries, SMALL_SIDE**2)
+        # A fit takes about eight solves, and this is an eighth of what the inverse costs. It may
+        # take no more memory than X does.
+        classes = objective.size / objective.design.shape[1]
+        price = (side / 200 + side**3 / (40 * entries)) / max(classes / 2, 1)
+        self.patience = 2 + price if side**2 <= entries else math.inf
+        self.is_slow = objective.design.shape[1] <= FEW_COLUMNS or (is_slow and side**2 <= entries)
+        self.products, self.renewal = 0, 0.0
 
     def __call__(self, point: Point) -> Matrix:
-        objective, design = self.objective, self.design
-        if self.steps % STEPS_PER_GUESS == 0:
-            curvatures = objective.likelihood.curvatures(point.scores)
-            self.inverses = np.array([self._inverse_block(each) for each in curvatures])
-        self.steps += 1
-        curving = objective.likelihood.curving(point.scores)
+        objective, design = self.objective, self.objective.design
+        if self.products >= self.renewal:
+            self.guess = self._preconditioner(objective.likelihood.curvatures(point.scores))
+            self.renewal = self.products + KEPT_FOR + self.is_slow * 8 * self.patience
+        curving, first = objective.likelihood.curving(point.scores), self.products
+        guess = self.guess if point.theta.ndim == 1 else self._balanced
 
         def times(vector: Matrix) -> Matrix:
+            self.products += 1
             return design.total(curving(design.product(vector))) + objective.l2 * vector
 
         # Solve roughly while the minimum is far, and more exactly as it nears.
-        decrement = abs(np.vdot(point.gradient, self._guess(point.gradient))) / (point.value or 1)
-        tolerance = float(np.clip(decrement**0.25, 1e-3, 0.3))
-        return conjugate_gradient(times, -point.gradient, self._guess, tolerance)
+        decrement = abs(np.vdot(point.gradient, guess(point.gradient))) / (point.value or 1)
+        tolerance = self.tolerance or min(max(decrement**0.25, 1e-3), 0.2)
+        most = MOST_PRODUCTS if self.is_slow else int(min(self.patience + 1, MOST_PRODUCTS))
+        enough = objective.penalty.l2 * self.enough(point)
+        step = conjugate_gradient(times, -point.gradient, guess, tolerance, most, enough)
+        if self.products - first > self.patience and not self.is_slow:
+            self.is_slow, self.renewal = True, 0
+        return step
 
-    def _inverse_block(self, curvatures: Vector) -> Matrix:
-        """The inverse of one class's own block of the Hessian."""
-        block = make_solvable(self.design.gram(curvatures), self.objective.l2 + 1e-200)
-        return np.linalg.inv(block).astype(float)
+    def _preconditioner(self, curvatures: Vector) -> Product:
+        rows, columns = self.objective.design.shape
+        if not self.is_slow:
+            return Diagonal(self.objective, curvatures)
+        if columns <= FEW_COLUMNS:
+            return by_gram(self.objective, curvatures)
+        shared = np.atleast_2d(curvatures).mean(axis=0)
+        return (by_kernel if columns > rows else by_gram)(self.objective, shared)
 
-    def _guess(self, vector: Matrix) -> Matrix:
-        """The inverse Hessian times the vector, as it would be if no class affected another."""
-        # Under L2 the best coefficients sum to zero over the classes, and so does every step.
-        guess = (self.inverses @ (vector - vector.sum(axis=0) / len(vector))[..., None])[..., 0]
+    def _balanced(self, vector: Matrix) -> Matrix:
+        """Under L2 the best coefficients sum to zero over the classes, and so does every step."""
+        guess = self.guess(vector - vector.sum(axis=0) / len(vector))
         return guess - guess.sum(axis=0) / len(guess)
 
 
 def conjugate_gradient(
-    times: Product, target: Vector, precondition: Product, tolerance: float
+    times: Product,
+    target: Vector,
+    precondition: Product,
+    tolerance: float,
+    most: int = MOST_PRODUCTS,
+    enough: float = 0.0,
 ) -> Vector:
     """The v with times(v) = target, until the residual is that share of the target.
 
     `times` multiplies by a positive definite matrix, and `precondition` by a guess at its inverse.
+    It also stops after the `most` products, or when the residual's square is below `enough`.
     """
-    solution, residual = np.zeros(np.shape(target)), target
-    direction = precondition(residual)
+    solution, residual = np.zeros(np.shape(target)), np.array(target, dtype=float)
+    direction = precondition(residual).copy()
     size = first = np.vdot(residual, direction)
-    for _ in range(2 * solution.size):
-        if not size > tolerance**2 * first:
+    for _ in range(min(2 * solution.size, most)):
+        if not (size > tolerance**2 * first and np.vdot(residual, residual) > enough):
             break
         if not (curvature := np.vdot(direction, product := times(direction))) > 0:
             break
-        solution = solution + size / curvature * direction
-        residual = residual - size / curvature * product
+        solution += size / curvature * direction
+        residual -= size / curvature * product
         guess = precondition(residual)
         size, previous = np.vdot(residual, guess), size
         direction = guess + size / previous * direction

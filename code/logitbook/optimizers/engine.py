@@ -20,8 +20,8 @@ class Method(NamedTuple):
 
     `proves` is the certificate, which says whether a point is the optimum. A method without one
     only gets near. It is asked once a step gains under the share `gain` of the objective, and
-    `settled` agrees, given the points before and after that step. The method gives up after so many
-    `steps`, or so many `tries` at a proof.
+    `settled` agrees, given the points before and after that step. If `gain` is infinite, the start
+    may be proved too. The method gives up after so many `steps`, or so many `tries` at a proof.
     """
 
     solve: Solver

@@ -17,6 +17,9 @@ from logitbook.optimizers.proximal_newton import (
     kinked_step,
     make_solvable,
 )
+from logitbook.optimizers.quasi_newton import inverse_hessian_times
+
+MEMORY = 3
 
 
 class Direct:
@@ -33,7 +36,8 @@ class Direct:
         self.hessian = self.formed = self.scores = np.empty(0)
 
     def __call__(self, point: Point) -> Vector:
-        if self.last is None or not self.stale or self.drift(point) > self.stale:
+        kept = self.stale and point.hessian is None
+        if self.last is None or not kept or self.drift(point) > self.stale:
             self._form(point)
         else:
             move, change = point.theta - self.last.theta, point.gradient - self.last.gradient
@@ -43,7 +47,8 @@ class Direct:
 
     def _form(self, point: Point) -> None:
         self.scores = point.scores if self.stride == 1 else point.scores[:: self.stride].copy()
-        self.hessian = self.formed = self.sample.hessian(self.scores)
+        seen = point if self.stride == 1 else point._replace(scores=self.scores)
+        self.hessian = self.formed = self.sample.hessian(seen)
         if self.sample.penalty.strength or point.theta.ndim > 1:
             make_solvable(self.formed, _each_class(self.sample.l2, self.formed))
         elif self.scores.size > 1000:  # Fail now on dependent columns, not after many costly steps.
@@ -78,9 +83,33 @@ def _corrected(hessian: Matrix, move: Vector, change: Vector) -> Matrix:
     return hessian + (pair.T / [move @ change, -move @ expected]) @ pair
 
 
+class LimitedMemory:
+    """L-BFGS: learn the curvature from the last few steps, at the cost of no pass over the rows."""
+
+    def __init__(self, objective: ScoredObjective) -> None:
+        self.objective = objective
+        self.last: Point | None = None
+        self.pairs: list[tuple[Vector, Vector]] = []
+
+    def __call__(self, point: Point) -> Vector:
+        objective, gradient = self.objective, point.gradient
+        if self.last is not None:
+            move, change = point.theta - self.last.theta, gradient - self.last.gradient
+            if np.vdot(move, change) > 0:
+                self.pairs = [*self.pairs, (move.ravel(), change.ravel())][-MEMORY:]
+        self.last = point
+        if self.pairs:
+            return inverse_hessian_times(-gradient.ravel(), self.pairs).reshape(gradient.shape)
+        # With nothing learned yet, go to the bottom of the local quadratic along the gradient.
+        moves = objective.design.product(gradient)
+        curvature = np.vdot(moves, objective.likelihood.curving(point.scores)(moves))
+        curvature += np.vdot(gradient, objective.l2 * gradient)
+        return -np.vdot(gradient, gradient) / curvature * gradient
+
+
 def qr_step(objective: ScoredObjective, point: Point) -> Vector:
     """Newton's step with all the digits that can be had: by QR, from an exactly summed gradient."""
-    root = objective.likelihood.hessian_root(objective.design.dense(), point.scores)
+    root = objective.likelihood.hessian_root(objective.design, point.scores)
     trace = TRACE * np.maximum(np.hypot.reduce(root, axis=0), 1e-140)
     ridge = np.hypot(np.sqrt(_each_class(objective.l2, root)), trace)
     if point.theta.ndim > 1 and not objective.penalty.strength:

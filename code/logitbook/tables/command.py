@@ -11,11 +11,11 @@ from typing import Any
 
 import numpy as np
 
+from logitbook.progress import reporting
 from logitbook.tables.messages import Remedy, TableError, as_command
 from logitbook.tables.options import Options
 from logitbook.tables.output.files import check_new, save_new
 from logitbook.tables.output.predictions import Predictions
-from logitbook.tables.progress import reporting
 from logitbook.tables.reading.table import Reading
 from logitbook.tables.report import Report, fit_table
 from logitbook.tables.text import note_text

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from logitbook.progress import Progress, reporting
 from logitbook.tables import text
 from logitbook.tables.analysis.findings import Findings, find
 from logitbook.tables.messages import Spelling, as_python
@@ -13,7 +14,6 @@ from logitbook.tables.options import Options
 from logitbook.tables.output.as_json import findings_dict
 from logitbook.tables.output.predictions import Predictions, predict
 from logitbook.tables.output.script import write_script
-from logitbook.tables.progress import Progress, reporting
 from logitbook.tables.reading.sources import Source, read, read_table
 from logitbook.tables.reading.table import Reading, Table
 from logitbook.tables.terms.design import design_matrix, preview

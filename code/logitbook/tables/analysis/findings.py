@@ -7,13 +7,13 @@ import numpy as np
 
 from logitbook.fitting import NoFitError, SeparationError
 from logitbook.fitting.fitted import Method
+from logitbook.progress import Progress
 from logitbook.tables.analysis.diagnostics import diagnose
 from logitbook.tables.analysis.estimates import Term, describe_terms
 from logitbook.tables.analysis.held_out import HeldOut, hold_out
 from logitbook.tables.analysis.models import Fit, fit_with, named
 from logitbook.tables.analysis.separation import despite_separation
 from logitbook.tables.messages import Note, Remedy, TableError, in_order
-from logitbook.tables.progress import Progress
 from logitbook.tables.reading.table import Table
 from logitbook.tables.terms.design import DesignMatrix
 from logitbook.tables.wording import counted, listed

@@ -10,9 +10,9 @@ from logitbook.evaluation import roc_auc, stratified_folds
 from logitbook.evaluation.standardised import standardised_attempts
 from logitbook.fitting import Model
 from logitbook.fitting.problem import Problem
+from logitbook.progress import Progress
 from logitbook.tables.analysis.models import named, small_penalty
 from logitbook.tables.messages import Note
-from logitbook.tables.progress import Progress
 from logitbook.tables.terms.design import DesignMatrix
 from logitbook.tables.wording import counted
 

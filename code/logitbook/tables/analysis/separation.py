@@ -8,6 +8,7 @@ import numpy as np
 from logitbook.arrays import Matrix, Vector
 from logitbook.fitting import NoFitError, SeparationError, fit_firth
 from logitbook.inference import likelihood_ratio_test, profile_intervals
+from logitbook.progress import Progress
 from logitbook.tables.analysis.models import (
     Fit,
     Profile,
@@ -17,7 +18,6 @@ from logitbook.tables.analysis.models import (
     with_clusters,
 )
 from logitbook.tables.messages import Note
-from logitbook.tables.progress import Progress
 from logitbook.tables.reading.cells import spelt
 from logitbook.tables.terms.design import DesignMatrix
 from logitbook.tables.terms.predictors import Predictor

@@ -5,6 +5,7 @@ import numpy as np
 from logitbook.arrays import EPSILON, Mask, Matrix, Vector
 from logitbook.features import Standardiser
 from logitbook.fitting.collinearity import independent_columns
+from logitbook.fitting.columns import Columns
 from logitbook.tables.messages import Note, TableError
 from logitbook.tables.terms.predictors import Slot
 from logitbook.tables.wording import listed
@@ -55,7 +56,8 @@ def _exactly_dependent(X: Matrix, correlation: Matrix) -> dict[int, list[int]]:
         return {}
     # The test that `fit` applies, so that it accepts what remains.
     with np.errstate(all="ignore"):
-        kept = [j - 1 for j in independent_columns(X, True, np.full(X.shape[1], EPSILON)) if j]
+        table = Columns(X, True, np.full(X.shape[1], EPSILON), np.ones(len(X), dtype=bool))
+        kept = [j - 1 for j in independent_columns(table) if j]
     partners = {}
     for j in sorted(set(range(X.shape[1])) - set(kept)):
         earlier = [k for k in kept if k < j]
