@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from logitbook.arrays import Mask, Vector
+from logitbook.fitting.memory import require_room_for_copy
 from logitbook.frames import is_dask, is_sparse
 from logitbook.model import Penalty
 from logitbook.model.chunked import CentredLate, Chunked, Distributed
@@ -39,12 +40,12 @@ class Columns:
 
     def design(self, penalty: Penalty | None = None, many: bool = False) -> Design:
         """The design for this penalty, and for two classes or `many`. A path makes it once."""
-        key = penalised, copied = bool(penalty and penalty.strength), self.is_copied(penalty, many)
+        key = penalised, copied = bool(penalty and penalty.strength), self._is_copied(penalty, many)
         if key not in self._designs:
             self._designs[key] = self._design(self.centred if penalised else self.scaled, copied)
         return self._designs[key]
 
-    def is_copied(self, penalty: Penalty | None, many: bool) -> bool:
+    def _is_copied(self, penalty: Penalty | None, many: bool) -> bool:
         """Whether a copy of X repays its making: by quicker steps, or quicker choice of columns."""
         if not isinstance(self.features, np.ndarray):
             return False
@@ -59,6 +60,7 @@ class Columns:
 
     def _design(self, frame: Coordinates, copied: bool) -> Design:
         if copied:
+            require_room_for_copy(*self.features.shape)
             return Dense(frame.columns(self.features))
         if is_sparse(self.features):
             return Sparse.of(self.features, frame)

@@ -21,7 +21,6 @@ from logitbook.fitting.driver import minimise
 from logitbook.fitting.errors import NoFitError, SeparationError, unconfirmed
 from logitbook.fitting.fitted import Model, SoftmaxModel, WeightKind
 from logitbook.fitting.memory import (
-    require_room_for_copy,
     require_room_for_hessian,
     require_room_for_path,
 )
@@ -97,8 +96,8 @@ def fit_path(
             X, y, sample_weight, positive, intercept, weight_kind=weight_kind, many=True
         )
         require_room_for_path(len(penalties), problem.intercept_only.size)
-        for penalty in penalties[1:]:
-            _refuse_hopeless(problem, penalty)
+        if not all(penalty and penalty.strength for penalty in penalties[1:]):
+            _refuse_too_many_columns(problem)  # Now, and not after the fits before it.
         for result in attempts(problem, penalties, say):
             if isinstance(result, NoFitError):
                 raise result
@@ -135,7 +134,8 @@ def attempts(
             within(f"Penalty {number} of {len(penalties)}", progress) if penalties[1:] else progress
         )
         try:
-            _refuse_hopeless(problem, penalty)
+            if not (penalty and penalty.strength):
+                _refuse_too_many_columns(problem)
             # Trial steps may overflow. Nothing is returned on trust, so a warning adds nothing.
             with np.errstate(all="ignore"):
                 objective = problem.objective(penalty)
@@ -150,13 +150,10 @@ def attempts(
         yield result
 
 
-def _refuse_hopeless(problem: Problem, penalty: Penalty | None) -> None:
-    """Raise if X's shape alone shows that there is no fit, or no memory for it."""
-    if not (penalty and penalty.strength):
-        refuse_too_few_rows(problem)
-        require_room_for_hessian(problem.intercept_only.size)
-    if problem.is_copied(penalty, problem.labels.many):
-        require_room_for_copy(*problem.features.shape)
+def _refuse_too_many_columns(problem: Problem) -> None:
+    """Raise if X's shape alone shows that without a penalty there is no fit, or no memory."""
+    refuse_too_few_rows(problem)
+    require_room_for_hessian(problem.intercept_only.size)
 
 
 def maximum_likelihood(

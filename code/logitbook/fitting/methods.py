@@ -117,8 +117,8 @@ def rough_method(objective: ScoredObjective) -> Method:
 
     def settled(_: Point, point: Point) -> bool:
         gaps.append(np.vdot(point.gradient, point.gradient) / (2 * objective.penalty.l2))
-        is_slow = len(gaps) > 6 and not gaps[-1] < gaps[-7] / 10
-        return is_slow or gaps[-1] < _allowed_gap(point) / 2
+        is_slow = len(gaps) > 8 and not gaps[-1] < max(gaps[-9:-6]) / 10
+        return is_slow or gaps[-1] < _allowed_gap(point) / 5
 
     return Method(LimitedMemory(objective), None, settled, gain=math.inf, steps=100)
 
@@ -144,7 +144,7 @@ def _by_duality(
 
     def settled(before: Point, point: Point) -> bool:
         # The proof takes a pass over the rows, to correct this guess for the intercepts.
-        if certificates.gap_of_weights(objective, point) < 30 * allowed(point):
+        if certificates.gap_of_weights(objective, point) < 1000 * allowed(point):
             return True
         # Rounding can put the gap out of reach. The failed proofs then end the method.
         has_stalled = before is not point and before.value - point.value <= 1e-15 * point.value

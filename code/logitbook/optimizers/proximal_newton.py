@@ -76,7 +76,7 @@ def kinked_step(hessian: Formed, gradient: Vector, l1: Vector, theta: Vector) ->
     """The step from theta to the t that minimises l1 . |t| plus the local quadratic.
 
     Once the signs are known, |t| is linear and one solve finds t. So guess them, and mend the
-    guess: hold a weight at zero when it gets there, and free one whose slope outweighs its l1.
+    guess: hold a weight at zero when it gets there, and free those whose slope outweighs l1.
     """
     # The step is kept apart from theta, whose rounding would pass for a slope and free a weight.
     step, slope, signs = np.zeros(len(theta)), gradient, np.sign(theta)
@@ -89,7 +89,7 @@ def kinked_step(hessian: Formed, gradient: Vector, l1: Vector, theta: Vector) ->
         move = np.zeros(len(theta))
         move[free] = hessian.solve(free, -(slope + kinks)[free])
         crossing = (np.sign(kinks) * (target + move) < 0).nonzero()[0]
-        if many and (wrong := crossing[target[crossing] == 0]).size:
+        if crossing.size and (wrong := crossing[target[crossing] == 0]).size:
             signs[wrong] = 0
             continue
         if crossing.size:
@@ -109,9 +109,11 @@ def kinked_step(hessian: Formed, gradient: Vector, l1: Vector, theta: Vector) ->
             excess = np.maximum(np.abs(slope) - limits, 0)
             excess[free] = 0
             # Only rounding can lead back to signs that were the best guess before.
-            if not np.count_nonzero(excess) or signs.tobytes() in seen:
+            if not (waiting := np.count_nonzero(excess)) or signs.tobytes() in seen:
                 break
             seen.add(signs.tobytes())
-            freed = excess > 0 if many else (excess / np.sqrt(hessian.diagonal() + 1e-200)).argmax()
+            # Free the steepest, but no more than are free already.
+            steepness = excess / np.sqrt(hessian.diagonal() + 1e-200)
+            freed = np.argsort(steepness)[-min(waiting, len(free) or 1) :]
             signs[freed] = -np.sign(slope[freed])
     return step
