@@ -27,6 +27,7 @@ outputs: .venv/dev
 
 bench: .venv/dev .venv/bench
 	$(BIN)/python code/benchmarks/fits.py $(WORKLOADS)
+	$(BIN)/python code/benchmarks/cluster.py
 	$(BIN)/python code/benchmarks/tables.py
 	$(BIN)/python code/benchmarks/pages.py
 

@@ -5,7 +5,6 @@ python code/benchmarks/fits.py [WORKLOAD ...] [--threads N ...]
 
 import argparse
 import os
-import statistics
 import sys
 import time
 import tracemalloc
@@ -15,58 +14,24 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
+from scipy.sparse import issparse
 from threadpoolctl import threadpool_limits
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
 from benchmarks.fits_peers import PEERS
-from benchmarks.fits_workloads import WORKLOADS, Workload, tall, with_levels
-from logitbook import SeparationError, fit, fit_path
+from benchmarks.fits_timing import GAP, TOLERANCES, interleaved, objectives
+from benchmarks.fits_workloads import WORKLOADS, Workload, broad, clicks, tall, text, with_levels
+from logitbook import L1, L2, SeparationError, fit, fit_path
 from logitbook.arrays import Matrix, Vector
 
-GAP = 1e-8
-TOLERANCES = [10.0**-k for k in range(1, 13)]
 # A peer leaves the race once it takes this many times as long as one that has closed the gap.
 HOPELESS = 2
-# Every solver runs in each round. Rounds go on for 3 s, and for 20 s if need be to make five.
-ROUNDS, LEAST_SECONDS, MOST_SECONDS = 5, 3.0, 20.0
 
 
 def ours(work: Workload) -> list[Matrix]:
-    models = fit_path(work.X, work.y, work.penalties, intercept=work.intercept)
+    models = fit_path(work.X, work.y, work.penalties, intercept=work.intercept, progress=False)
     return [model.theta for model in models]
-
-
-def objectives(work: Workload, thetas: list[Matrix]) -> Vector:
-    """Each fit's objective, worked out in one way for every solver."""
-    values = []
-    for penalty, theta in zip(work.penalties, map(np.atleast_2d, thetas), strict=True):
-        weights = theta[:, work.intercept :]
-        scores = work.X @ weights.T + work.intercept * theta[:, 0]
-        if len(theta) == 1:
-            scores = np.column_stack([np.zeros(len(scores)), scores])
-        margins = scores - scores[np.arange(len(scores)), work.y.astype(int), None]
-        values.append(np.logaddexp.reduce(margins, axis=1).mean() + penalty.value(weights.ravel()))
-    return np.array(values)
-
-
-def seconds(call: Callable[[], object]) -> float:
-    start = time.perf_counter()
-    call()
-    return time.perf_counter() - start
-
-
-def interleaved(calls: dict[str, Callable[[], object]]) -> dict[str, float]:
-    """Each call's median time. They take turns, so that a busy spell slows them all alike."""
-    times: dict[str, list[float]] = {name: [] for name in calls}
-    rounds, start = 0, time.perf_counter()
-    while time.perf_counter() - start < (MOST_SECONDS if rounds < ROUNDS else LEAST_SECONDS):
-        rounds += 1
-        for name, call in calls.items():
-            # A short call is timed on its second run, when the caches hold its own code and data.
-            first = seconds(call)
-            times[name].append(seconds(call) if first < 0.05 else first)
-    return {name: statistics.median(each) for name, each in times.items()}
 
 
 def settings(work: Workload) -> dict[str, float]:
@@ -117,6 +82,37 @@ def race(name: str, thread_counts: list[int]) -> None:
             )
 
 
+def peak_memory(work: Workload) -> int:
+    """The most bytes that our fits hold beyond X and y."""
+    tracemalloc.start()
+    ours(work)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak
+
+
+def growth() -> None:
+    """Time and memory of sparse and wide fits, and of the same with ten times the entries."""
+    print("growth, on one thread")
+    pairs: dict[str, Callable[[int], Workload]] = {
+        "text, L2": lambda times: text(L2, 1, 20_000 * times),
+        "text, L1": lambda times: text(L1, 1, 20_000 * times),
+        "clicks": lambda times: clicks(50_000 * times),
+        "wide": lambda times: broad(500, 2000 * times),
+    }
+    for name, made in pairs.items():
+        works = {"small": made(1), "large": made(10)}
+        with threadpool_limits(1):
+            times = interleaved({size: partial(ours, work) for size, work in works.items()})
+        for size, work in works.items():
+            parts = (work.X.data, work.X.indices, work.X.indptr) if issparse(work.X) else (work.X,)
+            print(
+                f"  {name}: {work.X.size:,} entries, {times[size] * 1000:,.0f} ms, "
+                f"{times[size] / work.X.size * 1e9:.0f} ns an entry, extra memory "
+                f"{peak_memory(work) / sum(part.nbytes for part in parts):.2f} × X"
+            )
+
+
 def scaling() -> None:
     """The tall fit's time in products X @ w, and the most memory that it holds beyond X and y."""
     print("scaling, on one thread")
@@ -125,15 +121,11 @@ def scaling() -> None:
         product = partial(np.matmul, work.X, np.ones(work.X.shape[1]))
         with threadpool_limits(1):
             times = interleaved({"fit": partial(ours, work), "product": product})
-        tracemalloc.start()
-        ours(work)
-        peak = tracemalloc.get_traced_memory()[1]
-        tracemalloc.stop()
         print(
             f"  {rows:9,} rows: {times['fit'] * 1000:4.0f} ms, "
             f"{times['fit'] / rows * 1e9:4.0f} ns a row, "
             f"{times['fit'] / times['product']:4.1f} products, "
-            f"extra memory {peak / work.X.nbytes:.1%} of X"
+            f"extra memory {peak_memory(work) / work.X.nbytes:.1%} of X"
         )
 
 
@@ -143,7 +135,7 @@ def separation() -> None:
 
     def refused(X: Matrix, y: Vector) -> None:
         try:
-            fit(X, y)
+            fit(X, y, progress=False)
         except SeparationError:
             return
         raise SystemExit("The separation was missed.")
@@ -151,7 +143,7 @@ def separation() -> None:
     for rows in (6_000, 20_000, 60_000):
         X, y, levels = with_levels(rows, 300)
         calls: dict[str, Callable[[], object]] = {
-            "fit": partial(fit, X, y),
+            "fit": partial(fit, X, y, progress=False),
             "refusal": partial(refused, X, np.where(levels == 7, 1.0, y)),
         }
         with threadpool_limits(1):
@@ -163,7 +155,7 @@ def separation() -> None:
 
 
 def main() -> None:
-    studies = {"scaling": scaling, "separation": separation}
+    studies = {"scaling": scaling, "growth": growth, "separation": separation}
     names = [*WORKLOADS, *studies]
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("workloads", nargs="*", help=f"any of {', '.join(names)}; by default all")

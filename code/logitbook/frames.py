@@ -39,6 +39,8 @@ def is_dask(X: object) -> bool:
 
 def column_names(X: object) -> tuple[str, ...]:
     """The names that a data frame or series gives its columns; none for an array."""
+    if is_dask(X) and hasattr(X, "chunks"):  # A Dask array's name is the key of its tasks.
+        return ()
     names = tuple(getattr(X, "columns", [getattr(X, "name", None)]))
     return names if all(isinstance(name, str) and name for name in names) else ()
 

@@ -4,6 +4,7 @@ SciPy and Dask are imported only once the caller has passed one of their objects
 """
 
 import operator
+import warnings
 from collections.abc import Callable, Sequence
 from functools import partial, reduce
 from itertools import pairwise
@@ -137,7 +138,6 @@ def _quietly(X: Matrix, **arguments: Any) -> Any:
 def _over_blocks(
     X: Features, function: Callable[..., Any], per_row: Sequence[Any], combine: Callable[..., Any]
 ) -> Any:
-    from dask import config
     from dask.delayed import delayed
 
     ends = pairwise(np.cumsum([0, *X.chunks[0]]).tolist())
@@ -150,7 +150,8 @@ def _over_blocks(
         groups = (tasks[first : first + 8] for first in range(0, len(tasks), 8))
         tasks = [delayed(partial(reduce, combine))(group) for group in groups]
     # The rows' labels and weights travel with the tasks, and are meant to.
-    with config.set({"distributed.admin.large-graph-warning-threshold": "1 TB"}):
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Sending large graph")
         return tasks[0].compute()
 
 

@@ -81,12 +81,14 @@ def curves_more_than(hessian: Matrix, least: Vector | float) -> Mask | np.bool_:
         return np.False_
 
 
-def sample_gap(objective: ScoredObjective, point: Point, floor: Matrix, extents: Vector) -> float:
+def sample_gap(
+    objective: ScoredObjective, point: Point, floor: Matrix, error: Vector | float, extents: Vector
+) -> float:
     """A ceiling on how far the objective can fall, from the Hessian and extents of some rows."""
     free, slope = _free_slope(objective, point)
     # A small gap can hide a long way still to go in a column that rests on a few rows.
     supported = (floor.diagonal() * len(point.scores) > 10 * extents**2) & (extents > 0)
-    if point.theta[~supported].any() or not is_near(objective, point, floor, 0, extents, 0.1):
+    if point.theta[~supported].any() or not is_near(objective, point, floor, error, extents, 0.1):
         return np.inf
     # That near, it can fall by less than twice what its quadratic promises.
     return float(slope[free] @ np.linalg.solve(floor[free][:, free], slope[free]))

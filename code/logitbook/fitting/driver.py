@@ -81,7 +81,10 @@ def _by_each_method(
     end = End(start, 0 * start)
     for method in quick_methods(objective, problem.scaled.rounding_error if problem else 0.0):
         end = descend(objective, end.theta, method, bool(problem), progress)
-        if end.optimum:
+        if (point := end.optimum) and point.hessian is not None:
+            # One more step needs no pass. So near, it doubles the digits and cannot go uphill.
+            return end._replace(optimum=point._replace(theta=point.theta + method.solve(point)))
+        if point:
             return end
     objective = replace(objective, design=objective.design.precise())
     if not objective.design.column_sizes.max() < 1e150:  # Squares would overflow.

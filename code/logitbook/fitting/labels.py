@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from logitbook.arrays import Mask, refuse_masked
 from logitbook.fitting.errors import OneClassError
+from logitbook.frames import column_names
 
 # Beyond this many classes, labels that mostly appear once are taken for names or measurements.
 MANY_CLASSES = 20
@@ -33,7 +34,7 @@ class Labels:
         if kept is not None and not kept.all():
             values, where = values[kept], ", in the rows whose sample_weight is above zero"
         classes = _checked_classes(values, where)
-        name = name if isinstance(name := getattr(y, "name", None), str) else "y"
+        name = (*column_names(y), "y")[0]
         if len(classes) > 2:
             codes = np.searchsorted(classes, values)
             if positive is not None:

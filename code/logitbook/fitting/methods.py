@@ -27,7 +27,7 @@ RETRY_SIDE = 1000
 # A sample has this many rows for each column, and at least one row in MAX_STRIDE.
 SAMPLE_ROWS_PER_COLUMN, MAX_STRIDE = 300, 31
 # A proof that bounds the objective must put it within this share of its minimum.
-SAMPLE_GAP, DUALITY_GAP = 1e-11, 1e-10
+SAMPLE_GAP, GAP = 1e-11, 1e-10
 # A duality gap must also be under this share of the penalty, however faint that is.
 PENALTY_GAP = 1e-6
 FEW_ENTRIES = 200_000
@@ -39,8 +39,10 @@ def quick_methods(objective: ScoredObjective, error: Vector | float) -> Iterator
     if isinstance(likelihood, Firth):
         if likelihood.columns.size * likelihood.columns.shape[1] ** 2 > COSTLY_FIRTH:
             yield careful_method(objective)._replace(solve=Direct(objective, STALE))
+    elif forms_hessian(objective) and isinstance(design, Distributed):
+        yield _by_fewest_passes(objective, error)
     elif forms_hessian(objective):
-        if sample_stride(objective) > 1 and not isinstance(design, Distributed):
+        if sample_stride(objective) > 1:
             yield _by_sample(objective)
         yield _by_hessian(objective, error)
     elif objective.penalty.l1:
@@ -98,17 +100,34 @@ def _by_sample(objective: ScoredObjective) -> Method:
     """Steer by a sample's Hessian. The other rows only add curvature, so it can prove a gap too."""
     solve = Direct(objective, stale=1, stride=sample_stride(objective))
 
-    def settled(_: Point, point: Point) -> bool:
-        step = solve.step(point)
-        return bool(step @ solve.hessian @ step < SAMPLE_GAP * solve.share * point.value / 2)
+    proves = partial(_proves_gap, solve, SAMPLE_GAP, 0.0)
+    # Standard errors will need the Hessian of all the rows, which gives a better proof.
+    settled = partial(_promises_little, solve, SAMPLE_GAP)
+    return Method(solve, proves if objective.penalty.strength else None, settled, steps=25)
+
+
+def _by_fewest_passes(objective: ScoredObjective, error: Vector | float) -> Method:
+    """Every point comes with its Hessian. A gap can often be proved one pass before nearness."""
+    solve = Direct(objective)
 
     def proves(point: Point) -> bool:
-        extents = certificates.extents_at(solve.sample, point.scores[:: solve.stride])
-        gap = certificates.sample_gap(objective, point, solve.floor(point), extents)
-        return gap <= SAMPLE_GAP * point.value
+        if certificates.is_near(objective, point, solve.floor(point), error):
+            return True
+        is_large = sample_stride(objective) > 1
+        return is_large and point.theta.ndim == 1 and _proves_gap(solve, GAP, error, point)
 
-    # Standard errors will need the Hessian of all the rows, which gives a better proof.
-    return Method(solve, proves if objective.penalty.strength else None, settled, steps=25)
+    return Method(solve, proves, partial(_promises_little, solve, GAP), gain=1e-4, tries=20)
+
+
+def _promises_little(solve: Direct, share: float, _: Point, point: Point) -> bool:
+    step = solve.step(point).ravel()
+    return bool(step @ solve.hessian @ step < share * solve.share * point.value / 2)
+
+
+def _proves_gap(solve: Direct, share: float, error: Vector | float, point: Point) -> bool:
+    extents = certificates.extents_at(solve.sample, point.scores[:: solve.stride])
+    gap = certificates.sample_gap(solve.objective, point, solve.floor(point), error, extents)
+    return gap <= share * point.value
 
 
 def rough_method(objective: ScoredObjective) -> Method:
@@ -158,7 +177,7 @@ def _by_duality(
 
 def _allowed_gap(point: Point) -> float:
     penalty = point.value - float(point.loss)
-    return min(DUALITY_GAP * point.value, PENALTY_GAP * max(penalty, 1e-14 * point.value))
+    return min(GAP * point.value, PENALTY_GAP * max(penalty, 1e-14 * point.value))
 
 
 def _moved_little(

@@ -134,13 +134,19 @@ class Distributed(Chunked):
     def sweep(self, theta: Vector, likelihood: "Likelihood") -> Sweep:
         if theta.size > HESSIAN_IN_PASS:
             return super().sweep(theta, likelihood)
+        # Weights that are all the same are stored once, and need not be sent for every row.
+        if same := not likelihood.weights.strides[0] and float(likelihood.weights[0]):
+            likelihood = replace(likelihood, weights=np.empty(0))
 
         def visit(chunk: Dense, part: "Likelihood") -> list[Any]:
+            part = replace(part, weights=np.full(len(chunk.X), same)) if same else part
             scores, loss, downhill, _ = chunk.sweep(theta, part)
             return [[scores], loss, downhill, chunk.hessian(part, scores)]
 
+        # A worker gives freed memory back at once, so few large chunks cost less than many small.
+        height = max(1_000_000 // self.shape[1], PRODUCT_ROWS)
         scores, loss, downhill, hessian = self.over(
-            visit, likelihood, combine=add_each, height=PRODUCT_ROWS
+            visit, likelihood, combine=add_each, height=height
         )
         return np.concatenate(scores, axis=-1), loss, downhill, hessian
 

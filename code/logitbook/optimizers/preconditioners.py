@@ -16,8 +16,8 @@ from logitbook.optimizers.proximal_newton import make_solvable
 Product: TypeAlias = Callable[[Vector], Vector]
 
 TINY = 1e-200
-# Adding this share of each column's own curvature leaves the kernel's inverse six digits.
-KERNEL_TRACE = 1e-10
+# Adding this share of each column's own curvature stops rounding from swamping Woodbury's identity.
+KERNEL_TRACE = 1e-6
 
 
 class Diagonal:
