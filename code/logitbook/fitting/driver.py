@@ -23,6 +23,7 @@ from logitbook.fitting.collinearity import refuse_dependent_columns
 from logitbook.fitting.methods import (
     careful_method,
     forms_hessian,
+    hessian_fits,
     is_small,
     quick_methods,
     rough_method,
@@ -35,7 +36,6 @@ from logitbook.model.chunked import CentredLate, Chunked, Distributed
 from logitbook.model.firth import Firth
 from logitbook.model.scored import Point, ScoredObjective
 from logitbook.model.sparse import Sparse
-from logitbook.optimizers.accelerated import Accelerated
 from logitbook.optimizers.engine import Method, newton_points
 from logitbook.optimizers.solvers import Direct
 from logitbook.progress import Progress, quiet, within
@@ -69,6 +69,10 @@ def minimise(
         start = _sample_fit(objective, start)
     elif objective.penalty.l1 and start.shape[-1] > WORKING_COLUMNS:
         return _by_working_sets(objective, start, slopes, progress)
+    elif isinstance(design, Sparse) and objective.penalty.l2 and design.used.mean() < 0.5:
+        # Hashing leaves most columns empty, and an empty column's weight is zero.
+        end = minimise(objective.chosen(design.used), start[..., design.used], progress=progress)
+        return _widened(end, design.used)
     elif isinstance(design, CentredLate) and design.may_copy and not is_small(design):
         start = _rough_fit(objective, design, start, progress)
     return _by_each_method(objective, start, problem, progress)
@@ -87,7 +91,8 @@ def _by_each_method(
         if point:
             return end
     objective = replace(objective, design=objective.design.precise())
-    if not objective.design.column_sizes.max() < 1e150:  # Squares would overflow.
+    # Beyond 1e150, squares would overflow.
+    if not (hessian_fits(objective) and objective.design.column_sizes.max() < 1e150):
         return end
     if problem:
         _diagnose(problem, objective, end, progress)
@@ -200,19 +205,30 @@ def _by_working_sets(
         if is_exact := is_complete or forms_hessian(part):
             end = _by_each_method(part, theta[..., working], None, say)
         else:
-            end = descend(
-                part, theta[..., working], Method(Accelerated(part), gain=1e-3), False, say
-            )
-        theta = np.zeros(theta.shape)
-        theta[..., working] = end.theta
+            roughly = Method(next(quick_methods(part, 0.0)).solve, gain=0.01)
+            end = descend(part, theta[..., working], roughly, False, say)
+        theta = (whole := _widened(end, working)).theta
         if is_exact and not end.optimum:
-            return End(theta, 0 * theta)
-        point = end.optimum or part.at(end.theta)
-        pulls = objective.likelihood.gathered(objective.pulls(point))
+            return whole
+        pulls = objective.likelihood.gathered(objective.pulls(end.optimum or part.at(end.theta)))
         slopes = objective.l2 * theta - objective.design.total(pulls)
         is_complete = bool((working | (_largest(slopes) <= objective.l1 * (1 + BALANCE))).all())
-        if is_complete and is_exact:
-            return End(theta, 0 * theta, point._replace(theta=theta, gradient=slopes))
+        if is_complete and whole.optimum:
+            return whole._replace(optimum=whole.optimum._replace(gradient=slopes))
+
+
+def _widened(end: End, chosen: Mask) -> End:
+    """The end of a fit to the chosen columns, with zeros for all the others."""
+
+    def widened(values: Vector) -> Vector:
+        whole = np.zeros((*values.shape[:-1], len(chosen)))
+        whole[..., chosen] = values
+        return whole
+
+    theta, point = widened(end.theta), end.optimum
+    if point:
+        point = point._replace(theta=theta, gradient=widened(point.gradient), hessian=None)
+    return End(theta, widened(end.step), point)
 
 
 def _promising(excess: Vector, working: Mask, least: int) -> Mask:

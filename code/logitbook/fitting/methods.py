@@ -22,8 +22,11 @@ from logitbook.optimizers.solvers import Direct, LimitedMemory, firth_step, qr_s
 # A costly Hessian is kept until some score has moved this far.
 STALE = 0.2
 COSTLY_FIRTH = 2e6  # rows x terms³
-# With a penalty, the retry forms a matrix that is larger than X only up to this side.
-RETRY_SIDE = 1000
+# With a penalty, a matrix that is larger than X is a last resort, for up to so many coefficients:
+# if they are fewer than the rows, and if they are more.
+TALL_SIDE, WIDE_SIDE = 3000, 1000
+# Up to this many coefficients, dense columns under L1 are quickest with a Hessian.
+L1_SIDE = 500
 # A sample has this many rows for each column, and at least one row in MAX_STRIDE.
 SAMPLE_ROWS_PER_COLUMN, MAX_STRIDE = 300, 31
 # A proof that bounds the objective must put it within this share of its minimum.
@@ -45,10 +48,20 @@ def quick_methods(objective: ScoredObjective, error: Vector | float) -> Iterator
         if sample_stride(objective) > 1:
             yield _by_sample(objective)
         yield _by_hessian(objective, error)
+    elif objective.penalty.l1 and hessian_fits(objective) and not isinstance(design, Sparse):
+        solve = Accelerated(objective, patience=objective.size / 15)
+        yield _by_duality(objective, solve, _allowed_gap)
+        yield _by_hessian(objective, error)
     elif objective.penalty.l1:
         yield _by_duality(objective, Accelerated(objective), _allowed_gap)
+        yield _by_stationarity(objective, Accelerated(objective, tolerance=1e-3))
     else:
-        yield _by_conjugate_gradients(objective)
+        if is_small(design):
+            yield _by_tiny_gap(objective)
+        else:
+            yield _by_duality(objective, Conjugate(objective, _allowed_gap), _allowed_gap)
+        if not (is_small(design) and hessian_fits(objective)):
+            yield _by_stationarity(objective, Conjugate(objective, is_slow=True, tolerance=1e-4))
 
 
 def forms_hessian(objective: ScoredObjective) -> bool:
@@ -58,31 +71,33 @@ def forms_hessian(objective: ScoredObjective) -> bool:
         return not penalty.strength or size <= HESSIAN_IN_PASS
     if not penalty.l1:
         return size <= FEW_COLUMNS and not isinstance(objective.likelihood, Multinomial)
-    return size <= SMALL_SIDE or (size**2 <= design.entries and not isinstance(design, Sparse))
+    return size <= (SMALL_SIDE if isinstance(design, Sparse) else L1_SIDE)
+
+
+def hessian_fits(objective: ScoredObjective) -> bool:
+    """Whether a fit may fall back on a Hessian, or on QR."""
+    size, design = objective.size, objective.design
+    side = TALL_SIDE if size <= design.shape[0] else WIDE_SIDE
+    return forms_hessian(objective) or size**2 <= max(side**2, design.entries)
 
 
 def careful_method(objective: ScoredObjective) -> Method:
     """The method that loses no digits, and whose proof is that one more step is negligible."""
+    if isinstance(objective.likelihood, Firth):
+        method = _by_stationarity(objective, lambda point: firth_step(objective, point)[0])
+        return method._replace(proves=partial(certificates.is_peak, objective), steps=100)
+    # Under a faint penalty, a separated row's margin may have to climb to 700, by 1 a step.
+    steps = 1000 if objective.penalty.strength else 300
+    return _by_stationarity(objective, partial(qr_step, objective))._replace(steps=steps, tries=40)
+
+
+def _by_stationarity(objective: ScoredObjective, solve: Solver) -> Method:
+    """For where rounding puts other proofs out of reach, as a column of huge values can."""
 
     def settled(before: Point, point: Point) -> bool:
         return certificates.is_negligible(objective, point, point.theta - before.theta)
 
-    if isinstance(objective.likelihood, Firth):
-        is_peak = partial(certificates.is_peak, objective)
-        return Method(lambda point: firth_step(objective, point)[0], is_peak, settled, steps=100)
-    solve: Solver = partial(qr_step, objective)
-    # Under a faint penalty, a separated row's margin may have to climb to 700, by 1 a step.
-    steps, tries = 1000 if objective.penalty.strength else 300, 40
-    is_large = objective.size**2 > max(RETRY_SIDE**2, objective.design.entries)
-    if is_large and not forms_hessian(objective):
-        steps, tries = 100, 10
-        solve = (
-            Accelerated(objective, tolerance=1e-3)
-            if objective.penalty.l1
-            else Conjugate(objective, is_slow=True, tolerance=1e-6)
-        )
-    is_stationary = partial(certificates.is_stationary, objective, solve)
-    return Method(solve, is_stationary, settled, steps=steps, tries=tries)
+    return Method(solve, partial(certificates.is_stationary, objective, solve), settled)
 
 
 def _by_hessian(objective: ScoredObjective, error: Vector | float) -> Method:
@@ -147,10 +162,9 @@ def is_small(design: Design) -> bool:
     return design.shape[1] <= FEW_COLUMNS or 0 < design.entries <= FEW_ENTRIES
 
 
-def _by_conjugate_gradients(objective: ScoredObjective) -> Method:
+def _by_tiny_gap(objective: ScoredObjective) -> Method:
     """Under L2, a gap of g puts the weights within sqrt(2 g / λ) of the best."""
-    if not is_small(design := objective.design):
-        return _by_duality(objective, Conjugate(objective, _allowed_gap), _allowed_gap)
+    design = objective.design
     longest = np.vecdot(design.column_sizes, design.column_sizes)
     gap = objective.penalty.l2 / 2 * (certificates.REACH / 10) ** 2 / longest
     return _by_duality(objective, Conjugate(objective), lambda point: gap)
@@ -167,7 +181,7 @@ def _by_duality(
             return True
         # Rounding can put the gap out of reach. The failed proofs then end the method.
         has_stalled = before is not point and before.value - point.value <= 1e-15 * point.value
-        return has_stalled and _moved_little(objective, before, point, 1e-12)
+        return has_stalled and _moved_little(objective, before, point, 1e-9)
 
     def proves(point: Point) -> bool:
         return bool(certificates.duality_gap(objective, point) < allowed(point))

@@ -110,6 +110,13 @@ class Sparse(Design):
         return Sparse(self.X[:, columns[self.has_ones :]], self.has_ones and bool(columns[0]))
 
     @cached_property
+    def used(self) -> Mask:
+        """The columns that have an entry, and in any case the first."""
+        used = np.zeros(self.shape[1], dtype=bool)
+        used[0] = used[self.has_ones :][self.X.indices] = True
+        return used
+
+    @cached_property
     def _squared(self) -> "Sparse":
         return Sparse(with_values(self.X, self.X.data**2), self.has_ones)
 

@@ -1,54 +1,110 @@
-"""Newton's step under L1 for many columns: FISTA on the local quadratic, which forms no Hessian."""
+"""Newton's step under L1 for many columns, which forms no Hessian.
+
+FISTA on the local quadratic finds which weights are zero, and the signs of the rest. With those
+held the penalty is linear, and conjugate gradients find the weights' sizes far sooner.
+"""
+
+import math
 
 import numpy as np
 
 from logitbook.arrays import Vector
 from logitbook.model.scored import Point, ScoredObjective
+from logitbook.optimizers.conjugate import MOST_PRODUCTS, conjugate_gradient
 from logitbook.optimizers.preconditioners import Diagonal
+from logitbook.optimizers.quadratic import ROUNDING, Quadratic
 
-MOST_PRODUCTS = 3000
+# So many steps of FISTA are followed by conjugate gradients.
+FISTA_STEPS = 15
 
 
 class Accelerated:
-    """An inner solve for `newton_points`. It ends once its moves are that share of the first.
+    """An inner solve for `newton_points`. It ends when that share of the first slope is left.
 
-    Each weight's step is its slope over its own curvature, times the `stiffness`: the most by which
-    columns that move together have been found to curve more than they do apart.
+    It fails if that takes more products than it has `patience` for.
     """
 
-    def __init__(self, objective: ScoredObjective, tolerance: float = 0.03) -> None:
-        self.objective, self.tolerance, self.stiffness = objective, tolerance, 1.0
+    def __init__(
+        self, objective: ScoredObjective, tolerance: float = 0.03, patience: float = math.inf
+    ) -> None:
+        self.objective, self.tolerance, self.patience = objective, tolerance, patience
+        self.last: Point | None = None
+        self.stiffness = 1.0
 
     def __call__(self, point: Point) -> Vector:
-        objective, design, theta = self.objective, self.objective.design, point.theta
-        frame = Diagonal(objective, objective.likelihood.curvatures(point.scores))
-        curving = objective.likelihood.curving(point.scores)
-        gradient = frame.centred_slope(point.gradient)
+        model = Kinked(Quadratic(self.objective, point, self.last), point, self.stiffness / 2)
+        goal = max(self.tolerance**2 * model.imbalance(), ROUNDING * point.value)
+        while not model.descend(goal) and model.smooth.products < MOST_PRODUCTS:
+            if model.smooth.products > self.patience:
+                raise np.linalg.LinAlgError("A Hessian would find this step sooner.")
+            model.solve_face(goal)
+        self.last, self.stiffness = point, model.stiffness
+        return model.frame.raw_step(model.step)
 
-        def slope_at(step: Vector) -> Vector:
-            raw = frame.raw_step(step.copy())
-            change = design.total(curving(design.product(raw))) + objective.l2 * raw
-            return gradient + frame.centred_slope(change)
 
-        step = ahead = np.zeros(theta.shape)
-        slope = slope_ahead = gradient
-        first, run, self.stiffness = None, 0, max(self.stiffness / 2, 1)
-        for _ in range(MOST_PRODUCTS):
-            curvature = self.stiffness * frame.diagonal
-            # Soft thresholding, with the step kept apart from theta so that it keeps its digits.
-            downhill, pull = ahead - slope_ahead / curvature, objective.l1 / curvature
-            new = np.minimum(np.maximum(-theta, downhill - pull), downhill + pull)
-            move, new_slope = new - ahead, slope_at(new)
-            size = np.vdot(move, curvature * move)
-            if (met := np.vdot(move, new_slope - slope_ahead)) > 1.001 * size:
-                self.stiffness *= max(1.1 * met / size, 1.2)
+class Kinked:
+    """The local quadratic plus the L1 penalty, the best `step` so far, and the `slope` there.
+
+    Both are in the centred coordinates of `frame`. The step is kept apart from theta, so that it
+    keeps its digits. `stiffness` is the most by which columns that move together have been found to
+    curve more than they do apart.
+    """
+
+    def __init__(self, smooth: Quadratic, point: Point, stiffness: float) -> None:
+        self.smooth, self.theta, self.l1 = smooth, point.theta, smooth.objective.l1
+        self.frame, self.stiffness = (
+            Diagonal(smooth.objective, smooth.curvatures),
+            max(stiffness, 1),
+        )
+        self.step, self.slope = 0 * point.theta, self.frame.centred_slope(point.gradient)
+
+    def times(self, move: Vector) -> Vector:
+        return self.frame.centred_slope(self.smooth.times(self.frame.raw_step(move.copy())))
+
+    def imbalance(self) -> float:
+        """The squared length of the slope that L1 does not cancel, in units of the curvature."""
+        weights = self.theta + self.step
+        held = np.clip(-self.slope, -self.l1, self.l1)
+        excess = self.slope + np.where(weights, self.l1 * np.sign(weights), held)
+        return float(np.vdot(excess, excess / self.frame.diagonal))
+
+    def descend(self, goal: float) -> bool:
+        """Take some steps of FISTA, and say whether the imbalance has come down to the goal."""
+        ahead, slope_ahead, run = self.step, self.slope, 0
+        for _ in range(FISTA_STEPS):
+            curvature = self.stiffness * self.frame.diagonal
+            downhill, pull = ahead - slope_ahead / curvature, self.l1 / curvature
+            step = np.minimum(np.maximum(-self.theta, downhill - pull), downhill + pull)
+            change = self.times(move := step - ahead)
+            if (met := np.vdot(move, change)) > 1.001 * (
+                assumed := np.vdot(move, curvature * move)
+            ):
+                self.stiffness *= max(1.1 * met / assumed, 1.2)
                 continue
-            first = first or size * self.stiffness
-            if not size * self.stiffness > self.tolerance**2 * first:
-                return frame.raw_step(new)
             # Drop the momentum when it has carried the step uphill.
-            run = 0 if np.vdot(curvature * move, new - step) < 0 else run + 1
-            carry = run / (run + 3)
-            ahead, slope_ahead = new + carry * (new - step), new_slope + carry * (new_slope - slope)
-            step, slope = new, new_slope
-        return frame.raw_step(step)
+            run = 0 if np.vdot(curvature * move, step - self.step) < 0 else run + 1
+            carry, slope = run / (run + 3), slope_ahead + change
+            ahead = step + carry * (step - self.step)
+            slope_ahead = slope + carry * (slope - self.slope)
+            self.step, self.slope = step, slope
+            if not self.imbalance() > goal:
+                return True
+        return False
+
+    def solve_face(self, goal: float) -> None:
+        """Move the weights that are not zero towards their best, and stop any that reach zero."""
+        weights = self.theta + self.step
+        free, kinks = (weights != 0) | (self.l1 == 0), self.l1 * np.sign(weights)
+        target, guess = -(self.slope + kinks) * free, free / self.frame.diagonal
+        tolerance = max(np.sqrt(goal / self.imbalance()) / 2, 0.01)
+        most = self.smooth.products  # A wrong guess at the signs can only double the work.
+        direction = conjugate_gradient(
+            lambda move: self.times(move) * free, target, guess.__mul__, tolerance, most
+        )
+        for halvings in range(10):
+            move = direction / 2**halvings
+            step = np.where(kinks * (weights + move) < 0, -self.theta, self.step + move)
+            change = self.times(move := step - self.step)
+            if np.vdot(move, change / 2 - target) < 0:
+                self.step, self.slope = step, self.slope + change
+                return

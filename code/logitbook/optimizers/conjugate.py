@@ -10,7 +10,8 @@ from logitbook.model import Objective, SoftmaxLoss
 from logitbook.model.designs import FEW_COLUMNS
 from logitbook.model.scored import Point, ScoredObjective
 from logitbook.optimizers.engine import newton_points
-from logitbook.optimizers.preconditioners import Diagonal, Product, by_gram, by_kernel
+from logitbook.optimizers.preconditioners import Diagonal, Product, by_gram, by_shared_inverse
+from logitbook.optimizers.quadratic import ROUNDING, Quadratic
 
 # A square matrix with a side of this length is small, however few entries X has.
 SMALL_SIDE = 300
@@ -56,37 +57,32 @@ class Conjugate:
         self.patience = 2 + price if side**2 <= entries else math.inf
         self.is_slow = objective.design.shape[1] <= FEW_COLUMNS or (is_slow and side**2 <= entries)
         self.products, self.renewal = 0, 0.0
+        self.last: Point | None = None
 
     def __call__(self, point: Point) -> Matrix:
-        objective, design = self.objective, self.objective.design
+        objective, local = self.objective, Quadratic(self.objective, point, self.last)
+        self.last = point
         if self.products >= self.renewal:
-            self.guess = self._preconditioner(objective.likelihood.curvatures(point.scores))
-            self.renewal = self.products + KEPT_FOR + self.is_slow * 8 * self.patience
-        curving, first = objective.likelihood.curving(point.scores), self.products
+            self.guess = self._preconditioner(local.curvatures)
+            self.renewal = self.products + KEPT_FOR + (8 * self.patience if self.is_slow else 0)
         guess = self.guess if point.theta.ndim == 1 else self._balanced
-
-        def times(vector: Matrix) -> Matrix:
-            self.products += 1
-            return design.total(curving(design.product(vector))) + objective.l2 * vector
-
         # Solve roughly while the minimum is far, and more exactly as it nears.
         decrement = abs(np.vdot(point.gradient, guess(point.gradient))) / (point.value or 1)
         tolerance = self.tolerance or min(max(decrement**0.25, 1e-3), 0.2)
+        tolerance = max(tolerance, math.sqrt(ROUNDING / (decrement or ROUNDING)))
         most = MOST_PRODUCTS if self.is_slow else int(min(self.patience + 1, MOST_PRODUCTS))
         enough = objective.penalty.l2 * self.enough(point)
-        step = conjugate_gradient(times, -point.gradient, guess, tolerance, most, enough)
-        if self.products - first > self.patience and not self.is_slow:
+        step = conjugate_gradient(local.times, -point.gradient, guess, tolerance, most, enough)
+        self.products += local.products
+        if local.products > self.patience and not self.is_slow:
             self.is_slow, self.renewal = True, 0
         return step
 
     def _preconditioner(self, curvatures: Vector) -> Product:
-        rows, columns = self.objective.design.shape
         if not self.is_slow:
             return Diagonal(self.objective, curvatures)
-        if columns <= FEW_COLUMNS:
-            return by_gram(self.objective, curvatures)
-        shared = np.atleast_2d(curvatures).mean(axis=0)
-        return (by_kernel if columns > rows else by_gram)(self.objective, shared)
+        few = self.objective.design.shape[1] <= FEW_COLUMNS
+        return (by_gram if few else by_shared_inverse)(self.objective, curvatures)
 
     def _balanced(self, vector: Matrix) -> Matrix:
         """Under L2 the best coefficients sum to zero over the classes, and so does every step."""

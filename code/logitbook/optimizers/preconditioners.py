@@ -51,7 +51,7 @@ class Diagonal:
 
 
 def by_gram(objective: ScoredObjective, curvatures: Vector) -> Product:
-    """The inverse of a d x d block of the Hessian: each class's own, or one for them all."""
+    """The inverse of a d x d block of the Hessian: one, or one for each class."""
 
     def inverse(weights: Vector) -> Matrix:
         return np.linalg.inv(
@@ -80,5 +80,26 @@ def by_kernel(objective: ScoredObjective, curvatures: Vector) -> Product:
     def guess(vector: Vector) -> Vector:
         amounts = (design.product(vector / diagonal) * roots) @ inverse * roots
         return (vector - design.total(amounts)) / diagonal
+
+    return guess
+
+
+def by_shared_inverse(objective: ScoredObjective, curvatures: Vector) -> Product:
+    """One inverse, from the smaller of the two matrices, for any number of classes.
+
+    Classes share their columns' correlations, but each has its own means and curvatures.
+    """
+    rows, columns = objective.design.shape
+    mean = np.atleast_2d(curvatures).mean(axis=0)
+    inverse = (by_kernel if columns > rows else by_gram)(objective, mean)
+    if curvatures.ndim == 1:
+        return inverse
+    own = Diagonal(objective, curvatures)
+    scales = np.sqrt(Diagonal(objective, mean).diagonal / own.diagonal) * objective.penalised
+
+    def guess(vector: Vector) -> Vector:
+        slope = own.centred_slope(vector)
+        step = np.where(objective.penalised, scales * inverse(scales * slope), slope / own.diagonal)
+        return own.raw_step(step)
 
     return guess
