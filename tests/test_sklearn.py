@@ -1,13 +1,16 @@
 """The estimator, under scikit-learn's own checks and beside its own logistic regression."""
 
+import dask.array as da
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 from sklearn.datasets import load_iris
+from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
+from sklearn.utils import get_tags
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from logitbook import L1, L2, ElasticNet, SeparationError
@@ -65,3 +68,27 @@ def test_the_default_penalty_is_c_1_and_fades_with_the_rows():
         [ours.coef_, LogitClassifier().fit(rows, y, counts).coef_], [peer.coef_] * 2, rtol=1e-6
     )
     assert_allclose(np.exp(ours.coef_), 6.15, rtol=0.05)
+
+
+@pytest.mark.parametrize("classes", [2, 3])
+def test_a_pipeline_of_words_agrees_with_scikit_learns_own(classes):
+    modules = [np, np.linalg, np.ma][:classes]
+    pairs = [(f.__doc__, m.__name__) for m in modules for f in vars(m).values() if callable(f)]
+    texts, names = zip(*[pair for pair in pairs if isinstance(pair[0], str)], strict=True)
+    ours = make_pipeline(TfidfVectorizer(), LogitClassifier()).fit(texts, names)
+    peer = make_pipeline(TfidfVectorizer(), LogisticRegression(solver="newton-cg", tol=1e-10))
+    assert_allclose(
+        ours.predict_proba(texts), peer.fit(texts, names).predict_proba(texts), atol=1e-5
+    )
+
+
+def test_the_checks_include_sparse_input():
+    assert get_tags(LogitClassifier()).input_tags.sparse
+
+
+def test_a_dask_array_is_never_gathered(monkeypatch):
+    rng = np.random.default_rng(0)
+    X, y = rng.normal(size=(90, 3)), rng.integers(3, size=90)
+    lazy, expected = da.from_array(X, 40), LogitClassifier().fit(X, y).predict_proba(X)
+    monkeypatch.delattr(da.Array, "__array__")
+    assert_allclose(LogitClassifier().fit(lazy, y).predict_proba(lazy), expected, atol=1e-7)

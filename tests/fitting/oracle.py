@@ -50,3 +50,18 @@ def remaining_move(model, X, y):
     assert (np.abs(after[held]) <= l1[held] * (1 + 1e-6)).all()
     moves = A @ step.T
     return np.max(np.abs(moves[own][:, None] - moves) / (1 + np.abs(scores[own][:, None] - scores)))
+
+
+def assert_stationary(model, X, y, weights=None):
+    """The Karush-Kuhn-Tucker conditions, as closely as a duality gap of 1e-10 implies."""
+    shares = np.ones(len(y)) if weights is None else weights
+    residuals = (model.predict_proba(X) - (y[:, None] == model.classes)).T * shares / shares.sum()
+    residuals, coef = (
+        residuals[1:] if model.coef.ndim == 1 else residuals,
+        np.atleast_2d(model.coef),
+    )
+    l1, slopes = model.penalty.l1, residuals @ X + model.penalty.l2 * coef
+    excess = np.where(coef, slopes + l1 * np.sign(coef), np.maximum(np.abs(slopes) - l1, 0))
+    pulls = np.abs(residuals) @ abs(X)
+    assert (np.abs(excess) <= 1e-8 * pulls + 1e-5 * np.sqrt(model.penalty.l2) + 1e-7 * l1).all()
+    assert not model.has_intercept or np.abs(residuals.sum(axis=1)).max() < 1e-5

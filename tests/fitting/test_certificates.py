@@ -9,7 +9,7 @@ from scipy.optimize import minimize
 from logitbook import L1, L2, ElasticNet, LogLoss, Objective, datasets
 from logitbook.features import with_ones
 from logitbook.fitting.certificates import duality_gap, is_near, proves_overlap
-from logitbook.fitting.driver import descend
+from logitbook.fitting.descent import descend
 from logitbook.fitting.firth import firth_likelihood
 from logitbook.fitting.methods import careful_method, quick_methods
 from logitbook.fitting.problem import Problem
@@ -114,3 +114,16 @@ def test_overlap_is_proved_only_where_a_linear_programme_finds_no_separation():
             proved += 1
             assert not separable_rows(X * (2 * y - 1)[:, None]).any()
     assert 20 < proved < 80
+
+
+@pytest.mark.parametrize("classes", [2, 3])
+@pytest.mark.parametrize("penalty", [L1(0.02), L2(0.05), ElasticNet(0.05)], ids=str)
+def test_the_duality_gap_is_never_below_the_true_one(penalty, classes):
+    problem, rng = Problem.of(*drawn(80, classes), many=True), np.random.default_rng(0)
+    objective = problem.objective(penalty)
+    best = descend(objective, problem.intercept_only, careful_method(objective)).optimum
+    assert duality_gap(objective, best) < 1e-12
+    for size in np.repeat([1e-2, 1e-3, 1e-4, 1e-5], 10):
+        moved = rng.random(best.theta.shape) < 0.7
+        point = objective.at(best.theta + moved * rng.normal(0, size, best.theta.shape))
+        assert point.value - best.value <= duality_gap(objective, point) + 1e-15

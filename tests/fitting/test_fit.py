@@ -140,7 +140,7 @@ def test_values_beyond_floating_point_are_reported(x):
         ([[1, 2], [3]], "rows of one length"),
         ([], "no rows"),
         (np.ones((8, 1, 1)), "a row per case"),
-        (csr_array(X[:, None]), "sparse.*toarray"),
+        (csr_array(1j * X[:, None]), "real numbers"),
     ],
 )
 def test_bad_features_are_refused_with_the_cause(x, message):

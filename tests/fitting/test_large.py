@@ -21,7 +21,7 @@ from logitbook import (
 )
 from logitbook.features import with_ones
 from logitbook.fitting import OneClassError
-from logitbook.fitting.methods import MAX_STRIDE
+from logitbook.fitting.hessian_methods import MAX_STRIDE
 
 ROWS = 200_000
 # Repeating every row leaves the mean loss, and so the fit, as it was.

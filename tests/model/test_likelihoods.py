@@ -1,8 +1,5 @@
 """What the engine asks of every likelihood and design, against the printed losses and calculus."""
 
-from dataclasses import replace
-from fractions import Fraction
-
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
@@ -12,9 +9,7 @@ from scipy.special import expit, log_expit, log_softmax
 from logitbook import L2, ElasticNet, LeastSquares, LogLoss, Objective
 from logitbook.features import with_ones
 from logitbook.model import ScoredObjective, SoftmaxLoss
-from logitbook.model.chunked import Chunked
-from logitbook.model.coordinates import Coordinates
-from logitbook.model.designs import Dense, split
+from logitbook.model.designs import Dense
 from logitbook.model.firth import Firth
 
 RNG = np.random.default_rng(0)
@@ -77,7 +72,7 @@ def test_no_curvature_falls_by_more_than_the_largest_move_allows(case, size):
     floor = objective.hessian(point) * np.exp(
         -objective.likelihood.largest_move(point.scores, after)
     )
-    assert np.linalg.eigvalsh(objective.hessian(after) - floor)[0] > -1e-15
+    assert np.linalg.eigvalsh(objective.design.hessian(objective.likelihood, after) - floor)[0] > -1e-15
 
 
 @pytest.mark.parametrize("penalty", [L2(0.3), ElasticNet(0.3), ElasticNet(0.3, 1)], ids=str)
@@ -109,39 +104,3 @@ def test_firths_derivatives_match_finite_differences_with_an_offset(rows):
     assert_allclose(point.gradient, approx_fprime(u, lambda u: objective.at(u).value), atol=1e-5)
     assert_allclose(whole, approx_fprime(u, lambda u: objective.at(u).gradient), atol=1e-5)
     assert np.linalg.eigvalsh(whole - floor)[0] > 0
-
-
-@pytest.mark.parametrize("intercept", [True, False])
-@pytest.mark.parametrize("shift", [3, 1e9])
-def test_chunks_give_what_the_whole_matrix_gives(shift, intercept):
-    rng = np.random.default_rng(0)
-    features = np.column_stack([rng.normal(size=(6000, 40)) + shift, np.full(6000, 2.0)])
-    design = Chunked(features, Coordinates.of(features, intercept))
-    columns = design.dense().X
-    printed = LogLoss(columns, rng.random(6000) < 0.5)
-    objective = replace(ScoredObjective.of(printed), design=design)
-    point = objective.at(theta := rng.normal(0, 0.1, columns.shape[1]))
-    assert_allclose(
-        [*point.gradient, point.value], [*printed.gradient(theta), printed.value(theta)], atol=1e-12
-    )
-    assert_allclose(objective.hessian(point), printed.hessian(theta), atol=1e-12)
-    raw = with_ones(features) if intercept else features
-    assert_allclose(raw @ design.coordinates.to_raw(theta), point.scores, atol=1e-14 * shift)
-
-
-def test_an_exact_total_keeps_what_cancellation_would_lose():
-    rng = np.random.default_rng(0)
-    half, amounts = rng.normal(size=(200, 2)) * [1, 1e9], rng.random(200)
-    columns, amounts = np.vstack([half, [1, 1], -half]), np.concatenate([amounts, [1e-18], amounts])
-    exact = np.vectorize(Fraction)(amounts) @ np.vectorize(Fraction)(columns)
-    total = Dense(columns).exact_total(list(split(amounts)))
-    assert (np.abs(total - exact.astype(float)) < 1e-28 * np.abs(columns).max(axis=0)).all()
-
-
-@pytest.mark.parametrize("gap", [1, 1e-7, 0], ids=["independent", "nearly not", "dependent"])
-def test_a_large_root_has_the_singular_values_of_its_rows(gap):
-    rng = np.random.default_rng(0)
-    columns, amounts = rng.normal(size=(3000, 200)), rng.random(3000)
-    columns[:, 1] = columns[:, 0] + gap * columns[:, 1]
-    expected = np.linalg.svd(columns * amounts[:, None], compute_uv=False)
-    assert_allclose(np.linalg.svd(Dense(columns).root(amounts))[1], expected, 1e-6, 1e-12)

@@ -14,6 +14,7 @@ from logitbook.fitting import MissingClassError, Model, NoFitError, OneClassErro
 from logitbook.fitting.fits import attempts, checked_penalties
 from logitbook.fitting.labels import listed
 from logitbook.fitting.problem import Problem
+from logitbook.frames import is_dask
 from logitbook.model import Penalty
 from logitbook.progress import Progress, reporting, within
 from logitbook.storage import Features
@@ -133,6 +134,8 @@ def cross_validate(
     if not (penalties := checked_penalties(penalties)):
         raise ValueError("There are no penalties to compare.")
     problem = Problem.of(X, y, sample_weight, intercept=intercept, many=True)
+    if is_dask(X):
+        _ = problem.survey  # An error must name the caller's row, and not a fold's.
     counts = np.zeros(len(problem.kept))
     counts[problem.kept] = problem.counts
     splits = _checked_folds(folds, counts)

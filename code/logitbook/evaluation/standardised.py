@@ -44,5 +44,7 @@ def _penalised(
             theta, coef = result.theta.copy(), result.coef / scaler.scale
             theta[..., intercept:] = coef
             theta[..., 0] -= coef @ centres
+            if intercept and problem.labels.many:
+                theta[:, 0] -= theta[:, 0].mean()
             result = replace(result, theta=theta)
         yield result

@@ -15,6 +15,7 @@ from logitbook.storage import in_memory, over_chunks
 
 # Columns that cancel to ten digits leave too few digits to share a coefficient between them.
 CANCELLATION = 1e-10
+NAMED = 20  # A message lists so many columns.
 PENALISE = ", or fit with penalty=L2(0.01)"
 
 
@@ -127,7 +128,8 @@ def _explained(problem: Problem, last: int, weights: Vector, remedy: str) -> Col
         cause = f"{name} is {first_row[last]:g} in every row"
         cause += f", so it cannot be told from {', '.join(others)}" if others else ""
     elif others:
-        cause = f"{name} is a linear combination of {', '.join(others)}"
+        more = f" and {len(others) - NAMED:,} more" if others[NAMED:] else ""
+        cause = f"{name} is a linear combination of {', '.join(others[:NAMED])}{more}"
     else:
         cause = f"{name} varies by little more than its rounding error"
     return _error(f"{cause}.\nDrop {name}{remedy}.", [*others, name])

@@ -53,7 +53,7 @@ class Columns:
             penalty
             and penalty.strength
             and not penalty.l1
-            and self.features.shape[1] >= FEW_COLUMNS
+            and self.has_intercept + self.features.shape[1] > FEW_COLUMNS
         ):
             return False
         return many or not Chunked.suits(self.features)
@@ -65,17 +65,18 @@ class Columns:
         if is_sparse(self.features):
             return Sparse.of(self.features, frame)
         if is_dask(self.features):
-            return Distributed(self.features, frame, self._survey)
+            return Distributed(self.features, frame, self.survey)
         return (Chunked if frame.is_far else CentredLate)(self.features, frame)
 
     def _coordinates(self, penalised: bool) -> Coordinates:
         if not is_dask(self.features):
             return Coordinates.of(self.features, self.has_intercept, penalised=penalised)
-        sample, _, ends = self._survey
+        sample, _, ends = self.survey
         return Coordinates.of(sample, self.has_intercept, penalised=penalised, ends=ends)
 
     @cached_property
-    def _survey(self) -> Survey:
+    def survey(self) -> Survey:
+        """The first pass over a Dask array, which checks its values too."""
         numbers = range(len(self.kept)) if self.kept.all() else np.flatnonzero(self.kept)
         return survey(self.features, numbers)
 

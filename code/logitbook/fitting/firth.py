@@ -7,7 +7,8 @@ from numpy.typing import ArrayLike
 
 from logitbook.arrays import EPSILON, Mask, Matrix, Vector
 from logitbook.fitting.collinearity import refuse_dependent_columns
-from logitbook.fitting.driver import descend, minimise
+from logitbook.fitting.descent import descend
+from logitbook.fitting.driver import minimise
 from logitbook.fitting.errors import ConvergenceError, SeparationError, unconfirmed
 from logitbook.fitting.fits import maximum_likelihood, model_at
 from logitbook.fitting.fitted import Model, WeightKind

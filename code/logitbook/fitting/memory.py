@@ -7,7 +7,7 @@ from logitbook.fitting.errors import TooLargeError
 # Below this many bytes it is not worth asking. A browser gives its Python about as many.
 MODEST = 1e9
 # The most floats, and matrices of floats, that a fit has been measured to hold at once.
-PER_ROW, PER_COLUMN, PER_NAME, HESSIANS, COPIES = 8, 16, 16, 6, 2
+PER_ROW, PER_COLUMN, PER_NAME, HESSIANS, COPIES = 12, 19, 14, 6, 2
 
 
 def require_room_for_vectors(rows: int, columns: int, classes: int) -> None:

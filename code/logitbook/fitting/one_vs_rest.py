@@ -13,6 +13,7 @@ from logitbook.fitting.fitted import Model, WeightKind
 from logitbook.fitting.labels import plain
 from logitbook.fitting.problem import Problem
 from logitbook.model import Penalty, sigmoid, softmax
+from logitbook.progress import Progress, reporting, within
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,6 +58,7 @@ def fit_one_vs_rest(
     intercept: bool = True,
     *,
     weight_kind: WeightKind | None = None,
+    progress: Progress | bool = True,
 ) -> OneVsRest:
     """`fit` of y == label for each label. An error names the class that has no fit."""
     penalties = checked_penalties([penalty])
@@ -64,10 +66,12 @@ def fit_one_vs_rest(
         X, y, sample_weight, intercept=intercept, weight_kind=weight_kind, many=True
     )
     models = []
-    for code, label in enumerate(problem.labels.classes.tolist()):
-        result = next(attempts(replace(problem, labels=problem.labels.against(code)), penalties))
-        if isinstance(result, NoFitError):
-            result.args = (f"Fitting {plain(label)} against the rest. {result}",)
-            raise result
-        models.append(result)
+    with reporting(progress) as say:
+        for code, label in enumerate(problem.labels.classes.tolist()):
+            part = replace(problem, labels=problem.labels.against(code))
+            stage = within(f"Class {code + 1} of {len(problem.labels.classes)}", say)
+            if isinstance(result := next(attempts(part, penalties, stage)), NoFitError):
+                result.args = (f"Fitting {plain(label)} against the rest. {result}",)
+                raise result
+            models.append(result)
     return OneVsRest(problem.labels.classes, tuple(models))

@@ -12,7 +12,7 @@ from logitbook.fitting.columns import Columns
 from logitbook.fitting.fitted import WeightKind, default_names
 from logitbook.fitting.labels import Labels
 from logitbook.fitting.memory import require_room_for_copy, require_room_for_vectors
-from logitbook.frames import column_names, refuse_misaligned, roundings
+from logitbook.frames import column_names, is_dask, refuse_misaligned, roundings
 from logitbook.model import L1, Penalty, one_hot
 from logitbook.model.binary import Binary
 from logitbook.model.checks import checked_weights
@@ -56,7 +56,8 @@ class Problem(Columns):
         if sample_weight is None:
             counts = np.broadcast_to(1.0, rows) if rows > 10_000 else np.ones(rows)
         else:
-            counts = checked_weights(sample_weight, rows)
+            weights = np.asarray(sample_weight) if is_dask(sample_weight) else sample_weight
+            counts = checked_weights(weights, rows)
             weight_kind = weight_kind or ("counts" if is_whole(counts) else "sampling")
         labels = Labels.of(y, rows, positive, kept := counts > 0)
         if not many:

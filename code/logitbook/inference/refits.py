@@ -11,7 +11,7 @@ import numpy as np
 from logitbook.arrays import Mask, Matrix, Vector
 from logitbook.fitting import NoFitError, OneClassError, SeparationError, fit, fit_firth
 from logitbook.fitting.certificates import is_near, margin_sides
-from logitbook.fitting.driver import descend
+from logitbook.fitting.descent import descend
 from logitbook.inference.evidence import Evidence
 from logitbook.model.designs import Dense
 from logitbook.model.scored import Point

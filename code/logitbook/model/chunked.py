@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
-from logitbook.arrays import Matrix, Vector
+from logitbook.arrays import Mask, Matrix, Vector
 from logitbook.model.coordinates import Coordinates
 from logitbook.model.designs import Dense, Design, Sweep, add_each, swept
 from logitbook.storage import PRODUCT_ROWS, Features, Result, Survey, chunks, over_chunks
@@ -79,6 +79,11 @@ class CentredLate(Chunked):
             amounts = part.gathered(pulls)
             loss, total, mass = loss + more, total + amounts @ X, mass + amounts.sum(axis=-1)
         return scores, loss, self.coordinates.total(total, mass), None
+
+    def chosen(self, columns: Mask) -> Design:
+        """A copy, if they are few: to choose them again in every pass would cost more than it."""
+        design = super().chosen(columns)
+        return design.dense() if design.entries < min(self.entries, ROUGH_ENTRIES) / 2 else design
 
     def precise(self) -> Design:
         return Chunked(self.features, self.coordinates)

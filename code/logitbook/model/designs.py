@@ -9,7 +9,7 @@ import operator
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
@@ -116,11 +116,19 @@ class Design(ABC):
             return None
         units = np.where(lengths, lengths, 1)
         squares, axes = np.linalg.eigh(gram / units / units[:, None])
-        strong = squares > 1e-5
-        weak = axes[:, ~strong].T / units
-        if len(weak) and self.over(_squared_length(weak), amounts).max() > 1e-26:
-            return None
-        return (axes * np.sqrt(np.where(strong, squares, 0))).T * lengths
+        strong, weak, squares = (
+            axes.T[squares > 1e-5],
+            axes.T[squares <= 1e-5],
+            squares[squares > 1e-5],
+        )
+        if len(weak):
+            # Rounding in the Gram matrix tilts the weak directions. X itself shows by how much.
+            leaks = self.over(partial(_gram_times, weak / units), amounts) / units
+            weak = weak - leaks @ strong.T / squares @ strong
+            if self.over(partial(_squared_lengths, weak / units), amounts).max() > 1e-26:
+                return None
+        root = strong * np.sqrt(squares)[:, None]
+        return np.vstack([root - root @ weak.T @ weak, 0 * weak]) * lengths
 
     def extents(self, rows: Mask) -> Vector:
         """Each column's largest size in these rows."""
@@ -244,8 +252,12 @@ def _extents(chunk: Dense, rows: Mask) -> Vector:
     return np.abs(chunk.X[rows]).max(axis=0, initial=0)
 
 
-def _squared_length(directions: Matrix) -> Callable[[Dense, Vector], Vector]:
-    return lambda chunk, amounts: ((chunk.product(directions) * amounts) ** 2).sum(axis=-1)
+def _gram_times(directions: Matrix, chunk: Dense, amounts: Vector) -> Matrix:
+    return chunk.total(chunk.product(directions) * amounts**2)
+
+
+def _squared_lengths(directions: Matrix, chunk: Dense, amounts: Vector) -> Vector:
+    return ((chunk.product(directions) * amounts) ** 2).sum(axis=-1)
 
 
 def split(values: Matrix, axis: int | None = None) -> Iterator[Matrix]:

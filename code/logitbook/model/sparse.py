@@ -118,6 +118,8 @@ class Sparse(Design):
 
     @cached_property
     def _squared(self) -> "Sparse":
+        if (self.X.data == 1).all():
+            return Sparse(self.X, self.has_ones)
         return Sparse(with_values(self.X, self.X.data**2), self.has_ones)
 
     @cached_property

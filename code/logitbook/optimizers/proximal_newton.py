@@ -114,6 +114,6 @@ def kinked_step(hessian: Formed, gradient: Vector, l1: Vector, theta: Vector) ->
             seen.add(signs.tobytes())
             # Free the steepest, but no more than are free already.
             steepness = excess / np.sqrt(hessian.diagonal() + 1e-200)
-            freed = np.argsort(steepness)[-min(waiting, len(free) or 1) :]
+            freed = np.argsort(steepness)[-min(int(waiting), len(free) or 1) :]
             signs[freed] = -np.sign(slope[freed])
     return step

@@ -23,7 +23,7 @@ class Quadratic:
         likelihood, self.objective = objective.likelihood, objective
         self.curving, self.products = likelihood.curving(point.scores), 0
         self.curvatures = likelihood.curvatures(point.scores)
-        damping = min(10 * (before.value / point.value - 1) if before else 1, MOST_DAMPING)
+        damping = min(10 * (before.value / (point.value or 1) - 1) if before else 1, MOST_DAMPING)
         self.extra = None
         if damping > 1e-4:
             slopes = np.abs(likelihood.gathered(objective.pulls(point)))
