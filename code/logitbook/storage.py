@@ -3,6 +3,7 @@
 SciPy and Dask are imported only once the caller has passed one of their objects.
 """
 
+import math
 import operator
 import warnings
 from collections.abc import Callable, Sequence
@@ -32,7 +33,7 @@ Result = TypeVar("Result")
 CHUNK_ENTRIES = 100_000  # 800 kB, which stays in the processor's cache
 # A chunk has at least so many rows, or so many if it is to be multiplied by a matrix.
 CHUNK_ROWS, PRODUCT_ROWS = 16, 500
-SURVEY_ENTRIES = 2_000_000
+SURVEY_ENTRIES, BRISK_ENTRIES = 2_000_000, 3_000_000
 
 
 def as_stored(X: Any) -> Features:
@@ -80,6 +81,11 @@ def _as_dask(X: Any) -> Features:
     if np.isnan(X.shape).any():
         X = X.copy().compute_chunk_sizes()
     return checked_shape(X[:, None] if X.ndim == 1 else X).rechunk({1: -1})
+
+
+def is_brisk(X: Any) -> bool:
+    """Whether no one step of a fit to X can take long."""
+    return not is_dask(X) and math.prod(getattr(X, "shape", [math.inf])) < BRISK_ENTRIES
 
 
 def with_values(X: Features, values: Matrix) -> Features:

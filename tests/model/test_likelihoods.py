@@ -72,7 +72,10 @@ def test_no_curvature_falls_by_more_than_the_largest_move_allows(case, size):
     floor = objective.hessian(point) * np.exp(
         -objective.likelihood.largest_move(point.scores, after)
     )
-    assert np.linalg.eigvalsh(objective.design.hessian(objective.likelihood, after) - floor)[0] > -1e-15
+    assert (
+        np.linalg.eigvalsh(objective.design.hessian(objective.likelihood, after) - floor)[0]
+        > -1e-15
+    )
 
 
 @pytest.mark.parametrize("penalty", [L2(0.3), ElasticNet(0.3), ElasticNet(0.3, 1)], ids=str)

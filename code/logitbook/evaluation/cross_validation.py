@@ -17,7 +17,7 @@ from logitbook.fitting.problem import Problem
 from logitbook.frames import is_dask
 from logitbook.model import Penalty
 from logitbook.progress import Progress, reporting, within
-from logitbook.storage import Features
+from logitbook.storage import Features, is_brisk
 
 
 class Failure(NamedTuple):
@@ -144,7 +144,7 @@ def cross_validate(
 
     losses, accuracies = np.full((2, len(penalties), len(splits)), np.nan)
     failures = []
-    with reporting(progress) as say:
+    with reporting(progress, is_brisk(X)) as say:
         for fold, split in enumerate(splits):
             train, test = (np.sort(places[rows]) for rows in split)
             stage = within(f"Fold {fold + 1} of {len(splits)}", say)

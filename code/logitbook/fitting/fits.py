@@ -31,8 +31,7 @@ from logitbook.model import L1, L2, ElasticNet, Penalty
 from logitbook.model.scored import Point, ScoredObjective
 from logitbook.optimizers.proximal_newton import inverse_root
 from logitbook.progress import Progress, quiet, reporting, within
-
-BRISK_ENTRIES = 10_000_000
+from logitbook.storage import is_brisk
 
 
 def fit(
@@ -90,8 +89,7 @@ def fit_path(
 ) -> list[Model]:
     """What `fit` gives for each penalty in turn, found sooner by starting from the fit before."""
     penalties, models = checked_penalties(penalties), []
-    is_small = isinstance(X, np.ndarray) and X.size < BRISK_ENTRIES
-    with reporting(progress, is_brisk=is_small) as say:
+    with reporting(progress, is_brisk(X)) as say:
         problem = Problem.of(
             X, y, sample_weight, positive, intercept, weight_kind=weight_kind, many=True
         )

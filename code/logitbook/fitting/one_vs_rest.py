@@ -14,6 +14,7 @@ from logitbook.fitting.labels import plain
 from logitbook.fitting.problem import Problem
 from logitbook.model import Penalty, sigmoid, softmax
 from logitbook.progress import Progress, reporting, within
+from logitbook.storage import is_brisk
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,7 +67,7 @@ def fit_one_vs_rest(
         X, y, sample_weight, intercept=intercept, weight_kind=weight_kind, many=True
     )
     models = []
-    with reporting(progress) as say:
+    with reporting(progress, is_brisk(X)) as say:
         for code, label in enumerate(problem.labels.classes.tolist()):
             part = replace(problem, labels=problem.labels.against(code))
             stage = within(f"Class {code + 1} of {len(problem.labels.classes)}", say)
