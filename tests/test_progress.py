@@ -1,6 +1,7 @@
 """Long work says what it is doing, and short work says nothing."""
 
 import re
+import sys
 import threading
 import time
 
@@ -57,6 +58,16 @@ def test_brisk_work_that_goes_on_is_shown_too(monkeypatch, capsys):
             say("Still here")
             time.sleep(0.01)
     assert "Still here (0 s)" in capsys.readouterr().err
+
+
+def test_a_terminals_line_never_wraps(monkeypatch, capsys):
+    monkeypatch.setattr(progress, "PATIENCE", 0.01)
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    monkeypatch.setenv("COLUMNS", "40")
+    with progress.reporting(True) as say:
+        say("Long" * 30)
+        time.sleep(0.2)
+    assert 30 < max(map(len, capsys.readouterr().err.split("\r"))) < 40
 
 
 def test_an_error_in_the_function_stops_the_fit():

@@ -17,10 +17,7 @@ EPSILON = float(np.finfo(float).eps)
 
 def as_numbers(values: ArrayLike, name: str) -> NDArray[np.float64]:
     """The values as finite floats, in whatever shape they have."""
-    if is_sparse(values):
-        raise ValueError(
-            f"{name} is a sparse matrix, and must be dense here. Pass {name}.toarray()."
-        )
+    refuse_sparse(values, name)
     refuse_masked(values, name)
     try:
         # NumPy would drop an imaginary part, and turn a missing date into -9e18.
@@ -59,6 +56,14 @@ def is_finite(array: NDArray[Any]) -> bool:
     if array.size > 10_000:
         return bool(np.isfinite(array.min()) and np.isfinite(array.max()))
     return bool(np.isfinite(array).all())
+
+
+def refuse_sparse(values: object, name: str) -> None:
+    """Raise for a sparse matrix, which np.asarray would take for a single object."""
+    if is_sparse(values):
+        raise ValueError(
+            f"{name} is a sparse matrix, and must be dense here. Pass {name}.toarray()."
+        )
 
 
 def refuse_masked(values: ArrayLike, name: str) -> None:

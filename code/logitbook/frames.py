@@ -24,12 +24,18 @@ _FLOAT = np.dtype(float)
 
 def is_frame(X: object) -> bool:
     """Whether X is a data frame."""
-    return hasattr(type(X), "columns") and hasattr(type(X), "dtypes")
+    return hasattr(type(X), "columns") and hasattr(type(X), "dtypes") and getattr(X, "ndim", 2) == 2
 
 
 def is_sparse(X: object) -> bool:
     """Whether X is one of SciPy's sparse matrices or arrays."""
     return hasattr(type(X), "tocsr")
+
+
+def is_sparse_frame(X: Any) -> bool:
+    """Whether X is a pandas frame that has sparse columns, all of which leave out zeros."""
+    dtypes = set(X.dtypes) if is_frame(X) else ()
+    return {each.fill_value for each in dtypes if hasattr(each, "fill_value")} == {0}
 
 
 def is_dask(X: object) -> bool:

@@ -1,5 +1,6 @@
 """Saying what is being done, once it has taken long enough for a reader to wonder."""
 
+import shutil
 import sys
 import threading
 import time
@@ -71,7 +72,11 @@ class _Clock:
         terminal, line, wait = sys.stderr.isatty(), "", PATIENCE
         while not self.done.wait(wait):
             seconds = time.monotonic() - self.start
-            line = f"{self.stage} ({seconds:.0f} s)".ljust(len(line) * terminal)
+            # A line that wraps could not be rewritten.
+            stage = (
+                self.stage[: shutil.get_terminal_size().columns - 11] if terminal else self.stage
+            )
+            line = f"{stage} ({seconds:.0f} s)".ljust(len(line) * terminal)
             print(line, end="\r" if terminal else "\n", file=sys.stderr, flush=True)
             wait = PATIENCE / 8 if terminal else min(1.5 * wait, LONGEST_SILENCE)
         if terminal and line:

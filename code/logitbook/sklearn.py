@@ -12,10 +12,10 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from logitbook.arrays import Matrix
 from logitbook.fitting import fit
-from logitbook.frames import is_dask, refuse_misaligned, refuse_unless_numbers
+from logitbook.frames import is_dask, is_frame, refuse_unless_numbers
 from logitbook.model import L1, L2, ElasticNet, Penalty
 from logitbook.model.checks import checked_weights
-from logitbook.storage import Features
+from logitbook.storage import Features, gathered
 
 __all__ = ["LogitClassifier"]
 
@@ -51,7 +51,7 @@ class LogitClassifier(ClassifierMixin, BaseEstimator):
 
     def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         """Fit, or raise the error that `logitbook.fit` does."""
-        refuse_misaligned(X=X, y=y, sample_weight=sample_weight)
+        y, sample_weight = gathered(X, y, sample_weight)
         if is_dask(X):
             X, y = self._validated(X), np.asarray(y)
         else:
@@ -102,10 +102,11 @@ class LogitClassifier(ClassifierMixin, BaseEstimator):
         check_is_fitted(self)
         return self._validated(X, reset=False)
 
-    def _validated(self, X: ArrayLike, **options: Any) -> Any:
+    def _validated(self, X: Any, **options: Any) -> Any:
         """scikit-learn's checks, except those that would read a Dask array into memory."""
         if is_dask(X):
-            return validate_data(self, X, skip_check_array=True, **options)
+            validate_data(self, X._meta if is_frame(X) else X, skip_check_array=True, **options)
+            return X
         refuse_unless_numbers(X)
         return validate_data(
             self, X, accept_sparse="csr", dtype=[np.float64, np.float32], **options

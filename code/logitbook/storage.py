@@ -1,6 +1,6 @@
 """The three ways to store X: a NumPy array, a SciPy sparse matrix and a Dask array.
 
-SciPy and Dask are imported only once the caller has passed one of their objects.
+SciPy, pandas and Dask are imported only once the caller has passed one of their objects.
 """
 
 import math
@@ -10,6 +10,7 @@ from collections.abc import Callable, Sequence
 from functools import partial, reduce
 from itertools import pairwise
 from typing import Any, NamedTuple, TypeAlias, TypeVar
+from uuid import uuid4
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,7 +24,13 @@ from logitbook.arrays import (
     not_finite,
     refuse_unless_real,
 )
-from logitbook.frames import is_dask, is_sparse, refuse_unless_numbers
+from logitbook.frames import (
+    is_dask,
+    is_sparse,
+    is_sparse_frame,
+    refuse_misaligned,
+    refuse_unless_numbers,
+)
 
 # An n x d NumPy array, SciPy `csr_array` or Dask array. Each has `shape`, and takes X[rows].
 Features: TypeAlias = Any
@@ -45,6 +52,11 @@ def as_stored(X: Any) -> Features:
         return _as_sparse(X)
     if is_dask(X):
         return _as_dask(X)
+    if is_sparse_frame(X):
+        refuse_unless_numbers(X)
+        from pandas import SparseDtype
+
+        return _as_sparse(X.astype(SparseDtype(float, 0)).sparse.to_coo())
     plain = type(X) in (np.ndarray, np.memmap) and X.ndim == 2 and X.dtype.kind in "fiub"
     if plain and X.size > CHUNK_ENTRIES and X.itemsize < 8 and is_finite(X):
         return np.asarray(X)
@@ -71,16 +83,31 @@ def _as_dask(X: Any) -> Features:
     """An array whose blocks are whole rows, and of known heights."""
     if hasattr(X, "to_dask_array"):
         refuse_unless_numbers(X._meta)
-        X = X.to_dask_array()
+        X = X.astype(float).to_dask_array()
     if not isinstance(X._meta, np.ndarray) or hasattr(X._meta, "mask"):
         raise ValueError(
             f"X's Dask blocks must be plain NumPy arrays, not {type(X._meta).__name__}. "
-            "If they are sparse, pass X.compute()."
+            "Convert each with X.map_blocks, or pass X.compute()."
         )
+    X = X.astype(float) if X.dtype == object else X
     refuse_unless_real(X.dtype, "X")
     if np.isnan(X.shape).any():
         X = X.copy().compute_chunk_sizes()
     return checked_shape(X[:, None] if X.ndim == 1 else X).rechunk({1: -1})
+
+
+def gathered(X: Any, y: Any, sample_weight: Any) -> tuple[Any, Any]:
+    """y and the weights in memory, if their row labels are not X's in another order."""
+    if any(map(is_dask, (X, y, sample_weight))):
+        from dask.base import compute
+
+        # Dask sorts a frame by its index, so a shuffled one may no longer match its labels.
+        compared = is_dask(X) and (hasattr(y, "loc") or hasattr(sample_weight, "loc"))
+        index = getattr(X, "index", None) if compared else None
+        y, sample_weight, index = compute(y, sample_weight, index, traverse=False)
+        X = X if index is None else index.to_series()
+    refuse_misaligned(X=X, y=y, sample_weight=sample_weight)
+    return y, sample_weight
 
 
 def is_brisk(X: Any) -> bool:
@@ -89,7 +116,10 @@ def is_brisk(X: Any) -> bool:
 
 
 def with_values(X: Features, values: Matrix) -> Features:
-    """A sparse matrix with other values in X's places. The two share their indices."""
+    """A sparse matrix with other values in X's places.
+
+    The two share their indices, so use no method of SciPy's that sorts them, such as `max`.
+    """
     return type(X)((values, X.indices, X.indptr), shape=X.shape)
 
 
@@ -130,6 +160,11 @@ def chunks(X: Features, height: int = CHUNK_ROWS) -> list[slice]:
     return [slice(start, start + height) for start in range(0, X.shape[0], height)]
 
 
+def blocks(X: Features) -> list[slice]:
+    """The rows of each block of a Dask array."""
+    return [slice(*ends) for ends in pairwise(np.cumsum([0, *X.chunks[0]]).tolist())]
+
+
 def _parts(per_row: Sequence[Any], rows: slice) -> list[Any]:
     """These rows of each likelihood or range, and of each array along its last axis."""
     return [each[(..., rows) if isinstance(each, np.ndarray) else rows] for each in per_row]
@@ -144,14 +179,19 @@ def _quietly(X: Matrix, **arguments: Any) -> Any:
 def _over_blocks(
     X: Features, function: Callable[..., Any], per_row: Sequence[Any], combine: Callable[..., Any]
 ) -> Any:
+    from dask.array.core import Array
     from dask.delayed import delayed
+    from dask.highlevelgraph import HighLevelGraph
 
-    ends = pairwise(np.cumsum([0, *X.chunks[0]]).tolist())
-    tasks = [
-        delayed(partial(function, per_row=_parts(per_row, slice(first, last))))(block)
-        for block, (first, last) in zip(X.to_delayed().ravel(), ends, strict=True)
-        if last > first
+    # As the blocks of an array, each task is fused with its reading, and no rows are sent anywhere.
+    name = f"logitbook-pass-{uuid4().hex}"
+    work = [
+        (partial(function, per_row=_parts(per_row, rows)), (X.name, number, 0))
+        for number, rows in enumerate(blocks(X))
+        if rows.stop > rows.start
     ]
+    graph = HighLevelGraph.from_collections(name, {(name, k): w for k, w in enumerate(work)}, [X])
+    tasks = list(Array(graph, name, ((1,) * len(work),), dtype=object).to_delayed())
     while len(tasks) > 1:  # In a tree, so that no worker holds all the results at once.
         groups = (tasks[first : first + 8] for first in range(0, len(tasks), 8))
         tasks = [delayed(partial(reduce, combine))(group) for group in groups]

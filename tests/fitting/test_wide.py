@@ -8,7 +8,16 @@ from numpy.testing import assert_allclose
 from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 
-from logitbook import L1, L2, CollinearityError, ElasticNet, fit, fit_firth, fit_path
+from logitbook import (
+    L1,
+    L2,
+    CollinearityError,
+    ElasticNet,
+    SeparationError,
+    fit,
+    fit_firth,
+    fit_path,
+)
 from logitbook.evaluation import cross_validate
 from logitbook.fitting import TooLargeError, check_separation
 from tests.fitting.oracle import assert_stationary
@@ -117,6 +126,23 @@ def test_a_path_gives_each_penaltys_own_fit():
         assert_allclose(model.objective, fit(X, y, penalty).objective, rtol=2e-10)
 
 
+@pytest.mark.parametrize("shares", [(0.5, 0.5), (0.5, 0.3, 0.2)], ids=["two", "three"])
+def test_text_without_a_penalty_is_found_to_be_separated_before_any_hessian(shares):
+    X, y = words(3000, 2500, shares, length=10)
+
+    def refusal():
+        with pytest.raises(SeparationError, match="every row with x") as caught:
+            fit(X, y)
+        return caught.value
+
+    error, peak = peak_memory(refusal)
+    assert peak < 8 * 2500**2 / 2
+    scores = X @ np.atleast_2d(error.direction)[:, 1:].T + error.direction[..., 0]
+    scores = scores if len(shares) > 2 else np.c_[0 * scores, scores]
+    margins = scores[np.arange(3000), y, None] - scores
+    assert margins.min() == 0 < margins.max()
+
+
 class TestRefusedAtOnce:
     X, y = sparse.eye_array(600_000, 400_000, format="csr"), np.arange(600_000) % 2
 
@@ -127,9 +153,7 @@ class TestRefusedAtOnce:
             lambda: fit_path(self.X, self.y, [L2(1), None], progress=stages.append),
             lambda: check_separation(self.X, self.y),
         ):
-            with pytest.raises(
-                TooLargeError, match=r"(?s)7,680.0 GB.*400,001 × 400,001.*penalty=L2"
-            ):
+            with pytest.raises(TooLargeError, match=r"(?s)7,680.0 GB.*400,001 × 400,001"):
                 call()
         assert not stages
 

@@ -21,6 +21,8 @@ REACH = 1e-6
 LEAST_CURVATURE = 1e-9
 # The pulls on a coefficient balance when they cancel to ten digits.
 BALANCE = 1e-10
+# The duality gap must be under these shares of the objective and of the penalty, however faint.
+GAP, PENALTY_GAP = 1e-10, 1e-6
 # A margin whose terms cancel to twelve digits is zero: that row lies on the boundary.
 TIE = 1e-12
 
@@ -109,11 +111,21 @@ def duality_gap(objective: ScoredObjective, point: Point) -> float:
     shift[free] = np.linalg.solve(block[free][:, free], -slopes.ravel()[free])
     if not np.abs(shift).max() < 0.01:
         return np.inf
-    moves = np.broadcast_to(shift.reshape(*slopes.shape, 1), point.scores.shape)
-    gradient = point.gradient + objective.design.total(likelihood.curving(point.scores)(moves))
+    if point.hessian is None:
+        moves = np.broadcast_to(shift.reshape(*slopes.shape, 1), point.scores.shape)
+        change = objective.design.total(likelihood.curving(point.scores)(moves))
+    else:
+        change = point.hessian[:, :: len(objective.penalised)] @ shift
+    gradient = point.gradient + change.reshape(point.theta.shape)
     return float(shift @ block @ shift) + gap_of_weights(
         objective, point._replace(gradient=gradient)
     )
+
+
+def allowed_gap(point: Point) -> float:
+    """The duality gap that counts as the optimum."""
+    penalty = point.value - float(point.loss)
+    return min(GAP * point.value, PENALTY_GAP * max(penalty, 1e-14 * point.value))
 
 
 def gap_of_weights(objective: ScoredObjective, point: Point) -> float:

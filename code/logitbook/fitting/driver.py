@@ -85,9 +85,13 @@ def _polished(objective: ScoredObjective, end: End, optimum: Point, method: Meth
     """One more step, if it needs no pass. So near, it doubles the digits and cannot go uphill."""
     if optimum.hessian is None:
         return end
-    theta = optimum.theta + method.solve(optimum)
-    theta = objective.likelihood.cheapest(theta, objective.penalty, objective.penalised)
-    return end._replace(optimum=optimum._replace(theta=theta))
+    step, slope = method.solve(optimum), optimum.gradient - objective.l2 * optimum.theta
+    loss = optimum.loss + step.ravel() @ (slope.ravel() + optimum.hessian @ step.ravel() / 2)
+    theta = objective.likelihood.cheapest(
+        optimum.theta + step, objective.penalty, objective.penalised
+    )
+    value = float(loss + objective.penalty.value(theta[..., objective.penalised].ravel()))
+    return end._replace(optimum=optimum._replace(theta=theta, loss=loss, value=value))
 
 
 def _diagnose(problem: Problem, objective: ScoredObjective, end: End, progress: Progress) -> None:

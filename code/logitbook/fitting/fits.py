@@ -26,12 +26,15 @@ from logitbook.fitting.memory import (
 )
 from logitbook.fitting.problem import Problem
 from logitbook.fitting.robust import with_sandwich
-from logitbook.fitting.verdict import Separation
+from logitbook.fitting.separation import one_column_separation
+from logitbook.fitting.verdict import Separation, separation_error
 from logitbook.model import L1, L2, ElasticNet, Penalty
 from logitbook.model.scored import Point, ScoredObjective
 from logitbook.optimizers.proximal_newton import inverse_root
 from logitbook.progress import Progress, quiet, reporting, within
 from logitbook.storage import is_brisk
+
+COSTLY_SIDE = 2000
 
 
 def fit(
@@ -151,13 +154,18 @@ def attempts(
 def _refuse_too_many_columns(problem: Problem) -> None:
     """Raise if X's shape alone shows that without a penalty there is no fit, or no memory."""
     refuse_too_few_rows(problem)
-    require_room_for_hessian(problem.intercept_only.size)
+    remedy = "Pass a penalty, such as penalty=L2(0.001), which needs no such matrix."
+    require_room_for_hessian(problem.intercept_only.size, remedy)
 
 
 def maximum_likelihood(
     problem: Problem, objective: ScoredObjective, progress: Progress = quiet
 ) -> Point:
     """The verified optimum without a penalty, or the error that says why there is none."""
+    # Text nearly always has a word in one class alone. Look before forming a costly Hessian.
+    is_costly = objective.design.is_thin and objective.size > COSTLY_SIDE
+    if is_costly and (found := one_column_separation(objective)):
+        raise separation_error(problem, *found)
     # In float32, rounding errors would pass for a further column, with a meaningless weight.
     if problem.roundings.max(initial=0) > EPSILON:
         refuse_dependent_columns(problem)

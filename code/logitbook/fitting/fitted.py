@@ -121,9 +121,10 @@ class Model:
             require_columns(X, features)
         X = as_stored(X)
         if X.shape[1] != len(features):
+            hint = " For one row, pass X[None]." if X.shape == (len(features), 1) else ""
             raise ValueError(
                 f"X must have shape (rows, {len(features)}), a column for each fitted feature, "
-                f"but its shape is {X.shape}."
+                f"but its shape is {X.shape}.{hint}"
             )
         return self.intercept + times(X, self.coef.T)
 

@@ -4,6 +4,7 @@ from functools import partial
 
 from logitbook.arrays import Vector
 from logitbook.fitting import certificates
+from logitbook.fitting.certificates import GAP
 from logitbook.model.chunked import Chunked, Distributed
 from logitbook.model.designs import FEW_COLUMNS
 from logitbook.model.scored import Point, ScoredObjective
@@ -14,9 +15,8 @@ from logitbook.optimizers.solvers import Direct
 STALE = 0.2
 # A sample has this many rows for each column, and at least one row in MAX_STRIDE.
 SAMPLE_ROWS_PER_COLUMN, MAX_STRIDE = 300, 31
-# A proof of a gap must put the objective within this share of its minimum: from a sample's Hessian,
-# and from a whole pass's, after which a further step is free.
-SAMPLE_GAP, PASS_GAP = 1e-11, 1e-10
+# A proof from a sample's Hessian must put the objective within this share of its minimum.
+SAMPLE_GAP = 1e-11
 
 
 def by_hessian(objective: ScoredObjective, error: Vector | float) -> Method:
@@ -50,10 +50,14 @@ def by_fewest_passes(objective: ScoredObjective, error: Vector | float) -> Metho
     def proves(point: Point) -> bool:
         if certificates.is_near(objective, point, solve.floor(point), error):
             return True
+        if objective.penalty.strength and (
+            certificates.duality_gap(objective, point) < certificates.allowed_gap(point)
+        ):
+            return True
         is_large = sample_stride(objective) > 1
-        return is_large and point.theta.ndim == 1 and _proves_gap(solve, PASS_GAP, error, point)
+        return is_large and point.theta.ndim == 1 and _proves_gap(solve, GAP, error, point)
 
-    return Method(solve, proves, partial(_promises_little, solve, PASS_GAP), gain=1e-4, tries=20)
+    return Method(solve, proves, partial(_promises_little, solve, GAP), gain=1e-4, tries=20)
 
 
 def _promises_little(solve: Direct, share: float, _: Point, point: Point) -> bool:

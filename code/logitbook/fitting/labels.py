@@ -6,7 +6,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from logitbook.arrays import Mask, refuse_masked
+from logitbook.arrays import Mask, refuse_masked, refuse_sparse
 from logitbook.fitting.errors import OneClassError
 from logitbook.frames import column_names
 
@@ -76,6 +76,7 @@ class Labels:
 
 def checked_labels(y: ArrayLike, rows: int | None = None, name: str = "y") -> NDArray[Any]:
     """y as a flat array with no missing label, and with that many rows if a number is given."""
+    refuse_sparse(y, name)
     refuse_masked(y, name)
     try:
         values = np.asarray(y)

@@ -21,12 +21,12 @@ def require_room_for_vectors(rows: int, columns: int, classes: int) -> None:
     )
 
 
-def require_room_for_hessian(coefficients: int) -> None:
+def require_room_for_hessian(coefficients: int, remedy: str = "Use fewer columns.") -> None:
     """Raise unless there is memory for the Hessian, its factor and its inverse."""
     _require(
         HESSIANS * coefficients**2,
-        f"without a penalty it works with {coefficients:,} × {coefficients:,} matrices",
-        "Pass a penalty, such as penalty=L2(0.001), which needs none. Or use fewer columns.",
+        f"it works with {coefficients:,} × {coefficients:,} matrices",
+        remedy,
     )
 
 

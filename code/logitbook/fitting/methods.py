@@ -23,7 +23,6 @@ from logitbook.model.designs import FEW_COLUMNS
 from logitbook.model.firth import Firth
 from logitbook.model.multinomial import Multinomial
 from logitbook.model.scored import Point, ScoredObjective
-from logitbook.model.sparse import Sparse
 from logitbook.optimizers.conjugate import SMALL_SIDE
 from logitbook.optimizers.engine import Method, Solver
 from logitbook.optimizers.solvers import Direct, firth_step, qr_step
@@ -48,7 +47,7 @@ def quick_methods(objective: ScoredObjective, error: Vector | float) -> Iterator
         if sample_stride(objective) > 1:
             yield by_sample(objective)
         yield by_hessian(objective, error)
-    elif l1 and hessian_fits(objective) and not isinstance(design, Sparse):
+    elif l1 and hessian_fits(objective) and not design.is_thin:
         # Correlated columns slow FISTA. A step by the Hessian costs about this many products.
         yield by_fista(objective, patience=objective.size / 15)
         yield by_hessian(objective, error)
@@ -65,7 +64,7 @@ def forms_hessian(objective: ScoredObjective) -> bool:
         return not penalty.strength or size <= HESSIAN_IN_PASS
     if not penalty.l1:
         return size <= FEW_COLUMNS and not isinstance(objective.likelihood, Multinomial)
-    return size <= (SMALL_SIDE if isinstance(design, Sparse) else L1_SIDE)
+    return size <= (SMALL_SIDE if design.is_thin else L1_SIDE)
 
 
 def hessian_fits(objective: ScoredObjective) -> bool:

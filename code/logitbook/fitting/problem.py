@@ -12,13 +12,13 @@ from logitbook.fitting.columns import Columns
 from logitbook.fitting.fitted import WeightKind, default_names
 from logitbook.fitting.labels import Labels
 from logitbook.fitting.memory import require_room_for_copy, require_room_for_vectors
-from logitbook.frames import column_names, is_dask, refuse_misaligned, roundings
+from logitbook.frames import column_names, roundings
 from logitbook.model import L1, Penalty, one_hot
 from logitbook.model.binary import Binary
 from logitbook.model.checks import checked_weights
 from logitbook.model.multinomial import Multinomial
 from logitbook.model.scored import Likelihood, ScoredObjective
-from logitbook.storage import as_stored, in_memory
+from logitbook.storage import as_stored, gathered, in_memory
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,7 +48,7 @@ class Problem(Columns):
         """The problem that these arguments of `fit` pose. `many` allows more than two classes."""
         features, intercept = as_stored(X), bool(intercept)
         rows, columns = features.shape
-        refuse_misaligned(X=X, y=y, sample_weight=sample_weight)
+        y, sample_weight = gathered(X, y, sample_weight)
         if weight_kind not in (None, "counts", "sampling"):
             raise ValueError(f'weight_kind must be "counts" or "sampling", not {weight_kind!r}.')
         if not (columns or intercept):
@@ -56,8 +56,7 @@ class Problem(Columns):
         if sample_weight is None:
             counts = np.broadcast_to(1.0, rows) if rows > 10_000 else np.ones(rows)
         else:
-            weights = np.asarray(sample_weight) if is_dask(sample_weight) else sample_weight
-            counts = checked_weights(weights, rows)
+            counts = checked_weights(sample_weight, rows)
             weight_kind = weight_kind or ("counts" if is_whole(counts) else "sampling")
         labels = Labels.of(y, rows, positive, kept := counts > 0)
         if not many:

@@ -6,14 +6,13 @@ from collections.abc import Callable
 import numpy as np
 
 from logitbook.fitting import certificates
+from logitbook.fitting.certificates import allowed_gap
 from logitbook.model.designs import FEW_COLUMNS, Design
 from logitbook.model.scored import Point, ScoredObjective
 from logitbook.optimizers.accelerated import Accelerated
 from logitbook.optimizers.conjugate import Conjugate
 from logitbook.optimizers.engine import Method, Solver
 
-# The duality gap must be under these shares of the objective and of the penalty, however faint.
-GAP, PENALTY_GAP = 1e-10, 1e-6
 FEW_ENTRIES = 200_000
 
 
@@ -60,9 +59,3 @@ def _by_duality(
         return bool(certificates.duality_gap(objective, point) < allowed(point))
 
     return Method(solve, proves, settled, gain=math.inf, steps=100, tries=8)
-
-
-def allowed_gap(point: Point) -> float:
-    """The duality gap that counts as the optimum, unless products are cheap."""
-    penalty = point.value - float(point.loss)
-    return min(GAP * point.value, PENALTY_GAP * max(penalty, 1e-14 * point.value))

@@ -16,8 +16,9 @@ from numpy.typing import NDArray
 from logitbook.arrays import Matrix, Vector
 from logitbook.fitting.fitted import Model, Sandwich
 from logitbook.fitting.problem import Problem
+from logitbook.frames import is_dask
 from logitbook.model.scored import Likelihood
-from logitbook.storage import in_memory
+from logitbook.storage import blocks, in_memory
 
 MANY_UNITS = 100
 MAX_POWERS = 100
@@ -112,6 +113,11 @@ class Block:
 
 def _blocks(model: Model, problem: Problem, clusters: NDArray[np.intp] | None) -> Iterator[Block]:
     """The problem's units, a few at a time, so that X is never copied whole."""
+    if is_dask(problem.features):  # Fetch each block once. Only `fit` has one, and no clusters.
+        for block in blocks(problem.features):
+            if (numbers := np.arange(block.start, block.stop)).size:
+                yield from _blocks(model, problem.part(numbers).dense(), None)
+        return
     root, rows = model.inverse_information_root, len(problem.counts)
     assert root is not None
     axes = root.T.reshape(-1, *model.theta.shape)

@@ -4,6 +4,7 @@ import numpy as np
 
 from logitbook.arrays import Mask, Matrix, Vector
 from logitbook.fitting.certificates import (
+    TIE,
     margin_sides,
     proves_overlap,
     separated_rows,
@@ -42,6 +43,20 @@ def find_separation(
     direction, separated = np.zeros(free.shape), np.zeros_like(rivals)
     direction[free], separated[rivals] = result
     return direction, separated
+
+
+def one_column_separation(objective: ScoredObjective) -> tuple[Vector, Mask] | None:
+    """A direction along one column for one class, if any raises some margins and lowers none."""
+    likelihood, design = objective.likelihood, objective.design
+    amounts = likelihood.rivals.astype(float)
+    totals = design.total(likelihood.gathered(amounts))
+    # Along such a direction the margins' changes all have one sign, and none cancel in their sum.
+    sizes = design.unsigned.total(likelihood.unsigned().gathered(amounts))
+    direction, best = np.zeros(totals.shape), (np.abs(totals) >= (1 - TIE) * sizes) * np.abs(totals)
+    direction.flat[best.argmax()] = np.sign(totals.flat[best.argmax()]) * best.any()
+    direction = likelihood.cheapest(direction, objective.penalty, objective.penalised)
+    margins = objective.margins(direction)
+    return (direction, margins > 0) if margins.min() >= 0 < margins.max() else None
 
 
 def _runaway_part(

@@ -6,9 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from logitbook.arrays import Vector
+from logitbook.fitting.certificates import allowed_gap
 from logitbook.fitting.descent import descend
 from logitbook.fitting.hessian_methods import sample_stride
-from logitbook.fitting.product_methods import allowed_gap
 from logitbook.model.chunked import CentredLate, Distributed
 from logitbook.model.scored import Point, ScoredObjective
 from logitbook.optimizers.engine import Method

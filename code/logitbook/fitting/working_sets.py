@@ -13,7 +13,6 @@ from logitbook.fitting.methods import (
     quick_methods,
 )
 from logitbook.model.scored import ScoredObjective
-from logitbook.model.sparse import Sparse
 from logitbook.optimizers.engine import Method
 from logitbook.progress import Progress, within
 
@@ -35,7 +34,7 @@ def by_working_sets(
     working = ~objective.penalised | (_largest(theta) > 0)
     slopes = objective.at(theta).gradient if slopes is None else slopes
     # A sparse column costs little, and choosing columns costs a pass over them all.
-    least = SPARSE_WORKING_COLUMNS if isinstance(objective.design, Sparse) else WORKING_COLUMNS
+    least = SPARSE_WORKING_COLUMNS if objective.design.is_thin else WORKING_COLUMNS
     is_complete = False
     while True:
         if not is_complete:

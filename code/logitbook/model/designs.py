@@ -49,6 +49,11 @@ class Design(ABC):
         """How many of X's numbers this machine holds."""
         return self.shape[0] * self.shape[1]
 
+    @property
+    def is_thin(self) -> bool:
+        """Whether so few entries are stored that products cost very little beside a Hessian."""
+        return False
+
     def product(self, theta: Vector) -> Vector:
         """X theta."""
         return np.concatenate(self.over(lambda chunk: [chunk.product(theta)]), axis=-1)

@@ -15,7 +15,7 @@ from logitbook.storage import Features, Result, column_ends, over_chunks, with_v
 if TYPE_CHECKING:
     from logitbook.model.scored import Likelihood
 
-# With more than this share of non-zeros, a Gram matrix comes sooner from dense chunks.
+# With more than this share of non-zeros, the methods for dense columns are quicker.
 FULL = 0.05
 
 
@@ -35,6 +35,7 @@ class Sparse(Design):
         )
         if centres.any():
             X = X - type(X)(np.ones((X.shape[0], 1))) @ type(X)(centres[None])
+            X.sort_indices()
         if ((factors != 1) & ~frame.empty[frame.has_intercept :]).any():
             X = with_values(X, X.data * factors[X.indices])
         return cls(X, frame.has_intercept)
@@ -46,6 +47,10 @@ class Sparse(Design):
     @property
     def entries(self) -> int:
         return self.X.nnz + self.has_ones * self.X.shape[0]
+
+    @property
+    def is_thin(self) -> bool:
+        return self.entries <= FULL * self.shape[0] * self.shape[1]
 
     def over(self, function: Callable[..., Result], *per_row: Any, **options: Any) -> Result:
         def visit(rows: Matrix, *parts: Any) -> Result:
@@ -69,7 +74,7 @@ class Sparse(Design):
         return self._squared.total(weights)
 
     def gram(self, weights: Vector) -> Matrix:
-        if self.entries > FULL * self.shape[0] * self.shape[1]:
+        if not self.is_thin:
             return super().gram(weights)
         gram, first = np.empty((self.shape[1],) * 2), +self.has_ones
         weighted = with_values(self.X, self.X.data * np.repeat(weights, np.diff(self.X.indptr)))
@@ -99,8 +104,9 @@ class Sparse(Design):
 
     @cached_property
     def row_sizes(self) -> Vector:
-        sizes = self.unsigned.X.max(axis=1).toarray().ravel() if self.X.nnz else 0
-        return np.maximum(sizes, np.full(self.shape[0], float(self.has_ones)))
+        sizes, used = np.zeros(self.shape[0]), np.diff(self.X.indptr) > 0
+        sizes[used] = np.maximum.reduceat(self.unsigned.X.data, self.X.indptr[:-1][used])
+        return np.maximum(sizes, self.has_ones)
 
     @cached_property
     def unsigned(self) -> "Sparse":
