@@ -14,11 +14,19 @@ from logitbook.optimizers.conjugate import Conjugate
 from logitbook.optimizers.engine import Method, Solver
 
 FEW_ENTRIES = 200_000
+# Under L1, columns that differ only in rows with almost no pull can trade weight almost for free.
+# The duality gap is then about the square root of the true one, and closing it would take hours.
+LEVEL_GAP = 1e-4
 
 
 def by_fista(objective: ScoredObjective, patience: float = math.inf) -> Method:
     """For a penalty with an L1 part. It gives up on a step that needs more products than that."""
-    return _by_duality(objective, Accelerated(objective, patience=patience), allowed_gap)
+    solve = Accelerated(objective, patience=patience)
+
+    def allowed(point: Point) -> float:
+        return LEVEL_GAP * point.value if solve.is_level else allowed_gap(point)
+
+    return _by_duality(objective, solve, allowed)
 
 
 def by_conjugate_gradients(objective: ScoredObjective) -> Method:
@@ -49,7 +57,8 @@ def _by_duality(
 
     def settled(before: Point, point: Point) -> bool:
         # The proof takes a pass over the rows, to correct this guess for the intercepts.
-        if certificates.gap_of_weights(objective, point) < 1000 * allowed(point):
+        margin = 2 if objective.penalty.l1 else 1000
+        if certificates.gap_of_weights(objective, point) < margin * allowed(point):
             return True
         # Rounding can put the gap out of reach. The failed proofs then end the method.
         has_stalled = before is not point and before.value - point.value <= 1e-15 * point.value

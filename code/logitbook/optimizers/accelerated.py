@@ -10,18 +10,20 @@ import numpy as np
 
 from logitbook.arrays import Vector
 from logitbook.model.scored import Point, ScoredObjective
-from logitbook.optimizers.conjugate import MOST_PRODUCTS, conjugate_gradient
+from logitbook.optimizers.conjugate import conjugate_gradient
 from logitbook.optimizers.preconditioners import Diagonal
 from logitbook.optimizers.quadratic import ROUNDING, Quadratic
 
-# So many steps of FISTA are followed by conjugate gradients.
-FISTA_STEPS = 15
+# The two take turns. FISTA's turn is as long as all the work before it, and at least this.
+FISTA_STEPS, CONJUGATE_STEPS = 15, 50
+MOST_PRODUCTS = 1000
 
 
 class Accelerated:
     """An inner solve for `newton_points`. It ends when that share of the first slope is left.
 
-    It fails if that takes more products than it has `patience` for.
+    It fails if that takes more products than it has `patience` for. If it takes MOST_PRODUCTS, it
+    ends there, and the objective `is_level`: the slope hardly changes along some direction.
     """
 
     def __init__(
@@ -29,7 +31,7 @@ class Accelerated:
     ) -> None:
         self.objective, self.tolerance, self.patience = objective, tolerance, patience
         self.last: Point | None = None
-        self.stiffness = 1.0
+        self.stiffness, self.is_level = 1.0, False
 
     def __call__(self, point: Point) -> Vector:
         model = Kinked(Quadratic(self.objective, point, self.last), point, self.stiffness / 2)
@@ -39,6 +41,7 @@ class Accelerated:
                 raise np.linalg.LinAlgError("A Hessian would find this step sooner.")
             model.solve_face(goal)
         self.last, self.stiffness = point, model.stiffness
+        self.is_level |= model.smooth.products >= MOST_PRODUCTS
         return model.frame.raw_step(model.step)
 
 
@@ -71,7 +74,7 @@ class Kinked:
     def descend(self, goal: float) -> bool:
         """Take some steps of FISTA, and say whether the imbalance has come down to the goal."""
         ahead, slope_ahead, run = self.step, self.slope, 0
-        for _ in range(FISTA_STEPS):
+        for _ in range(max(FISTA_STEPS, min(self.smooth.products, MOST_PRODUCTS // 4))):
             curvature = self.stiffness * self.frame.diagonal
             downhill, pull = ahead - slope_ahead / curvature, self.l1 / curvature
             step = np.minimum(np.maximum(-self.theta, downhill - pull), downhill + pull)
@@ -97,7 +100,7 @@ class Kinked:
         free, kinks = (weights != 0) | (self.l1 == 0), self.l1 * np.sign(weights)
         target, guess = -(self.slope + kinks) * free, free / self.frame.diagonal
         tolerance = max(np.sqrt(goal / self.imbalance()) / 2, 0.01)
-        most = self.smooth.products  # A wrong guess at the signs can only double the work.
+        most = min(self.smooth.products, CONJUGATE_STEPS)
         direction = conjugate_gradient(
             lambda move: self.times(move) * free, target, guess.__mul__, tolerance, most
         )
