@@ -176,3 +176,22 @@ class TestRefusedAtOnce:
     def test_a_method_that_needs_a_dense_copy(self):
         with pytest.raises(TooLargeError, match="dense copies of X, which is 5,000,000 × 10,000"):
             fit_firth(sparse.csr_array((5_000_000, 10_000)), np.arange(5_000_000) % 2 == 0)
+
+
+def test_an_almost_level_l1_objective_is_as_low_as_liblinears():
+    # Rare words come in families, whose members differ in a few of their documents.
+    rng, (X, y) = np.random.default_rng(0), words(1500, 600, (0.9, 0.1), length=8)
+    copies = [X.multiply(rng.random(X.shape) < 0.9) for _ in range(3)]
+    X, penalty = sparse.hstack([X, *copies], "csr"), L1.from_C(300, 1500)
+    X.eliminate_zeros()
+    stages, peer = (
+        [],
+        LogisticRegression(
+            C=300, l1_ratio=1, solver="liblinear", tol=1e-5, fit_intercept=False, random_state=0
+        ),
+    )
+    model = fit(X, y, penalty, intercept=False, progress=stages.append)
+    weights = peer.fit(X, y).coef_[0]
+    reached = np.logaddexp(0, (1 - 2 * y) * (X @ weights)).mean() + penalty.value(weights)
+    assert model.objective <= reached * (1 + 1e-7)
+    assert not any("retry" in stage for stage in stages)

@@ -16,7 +16,8 @@ from logitbook.optimizers.engine import Method, Solver
 FEW_ENTRIES = 200_000
 # Under L1, columns that differ only in rows with almost no pull can trade weight almost for free.
 # The duality gap is then about the square root of the true one, and closing it would take hours.
-LEVEL_GAP = 1e-4
+# So a wider one will do, once the longest of steps gains next to nothing.
+LEVEL_GAP, LEVEL_GAIN = 1e-3, 1e-7
 
 
 def by_fista(objective: ScoredObjective, patience: float = math.inf) -> Method:
@@ -24,7 +25,8 @@ def by_fista(objective: ScoredObjective, patience: float = math.inf) -> Method:
     solve = Accelerated(objective, patience=patience)
 
     def allowed(point: Point) -> float:
-        return LEVEL_GAP * point.value if solve.is_level else allowed_gap(point)
+        gain = solve.last.value - point.value if solve.last and solve.is_level else math.inf
+        return LEVEL_GAP * point.value if gain < LEVEL_GAIN * point.value else allowed_gap(point)
 
     return _by_duality(objective, solve, allowed)
 
@@ -57,7 +59,7 @@ def _by_duality(
 
     def settled(before: Point, point: Point) -> bool:
         # The proof takes a pass over the rows, to correct this guess for the intercepts.
-        margin = 2 if objective.penalty.l1 else 1000
+        margin = 1 if objective.penalty.l1 else 1000
         if certificates.gap_of_weights(objective, point) < margin * allowed(point):
             return True
         # Rounding can put the gap out of reach. The failed proofs then end the method.
