@@ -148,10 +148,8 @@ class Distributed(Chunked):
             scores, loss, downhill, _ = chunk.sweep(theta, part)
             return [[scores], loss, downhill, chunk.hessian(part, scores)]
 
-        # A worker gives freed memory back at once, so few large chunks cost less than many small.
-        height = max(1_000_000 // self.shape[1], PRODUCT_ROWS)
         scores, loss, downhill, hessian = self.over(
-            visit, likelihood, combine=add_each, height=height
+            visit, likelihood, combine=add_each, height=PRODUCT_ROWS
         )
         return np.concatenate(scores, axis=-1), loss, downhill, hessian
 

@@ -49,8 +49,11 @@ class Coordinates:
         """
         few, seen = _sorted_sample(X, intercept, penalised)
         # One outlier would drag a mean or a deviation so far that the other rows lose their digits.
-        low, medians, high = quartiles = np.zeros((3, intercept + X.shape[1]))
-        quartiles[:, seen] = few[[len(few) // 4, len(few) // 2, -1 - len(few) // 4]]
+        low, medians, high = few[len(few) // 4], few[len(few) // 2], few[-1 - len(few) // 4]
+        if seen is not None:
+            quartiles = np.zeros((3, len(seen)))
+            quartiles[:, seen] = low, medians, high
+            low, medians, high = quartiles
         constant, sizes = high - low <= 4 * EPSILON * np.abs(high), (high - low) / 2
         spreads = sizes
         if tied := np.count_nonzero(constant) > intercept:
@@ -69,7 +72,14 @@ class Coordinates:
             # The intercept does another constant column's work at no charge.
             factors = 1.0 - (constant & (anchor == 0) & intercept)
             return cls(
-                intercept, centres, factors, anchor, constant, empty, 0 * centres, bool(far.any())
+                intercept,
+                centres,
+                factors,
+                anchor,
+                constant,
+                empty,
+                0 * centres,
+                np.count_nonzero(far) > 0,
             )
         if tied and ends is not None:  # The quartiles say nothing of such a column's size.
             largest = np.append([1] * intercept, np.abs(ends - centres[intercept:]).max(axis=0))
@@ -77,14 +87,16 @@ class Coordinates:
         else:
             sizes = sizes + np.abs(medians - centres)
         error = np.minimum(ROUNDING * np.abs(centres) / sizes, MAX_ROUNDING)
-        return cls(intercept, centres, 1 / sizes, anchor, constant, empty, error, bool(far.any()))
+        return cls(
+            intercept, centres, 1 / sizes, anchor, constant, empty, error, np.count_nonzero(far) > 0
+        )
 
     def columns(self, X: Matrix, order: Literal["C", "F"] = "F") -> Matrix:
         """These rows' features in the new coordinates. Order "F" keeps a column in one piece."""
         columns = np.empty((len(X), len(self.centres)), order=order)
         columns[:, : self.has_intercept] = 1
         np.subtract(X, self.centres[self.has_intercept :], out=columns[:, self.has_intercept :])
-        if (self.factors != 1).any():
+        if np.count_nonzero(self.factors - 1):
             columns *= self.factors
         return columns
 
@@ -115,10 +127,9 @@ class Coordinates:
         return self.to_raw(np.eye(len(self.centres))).T
 
 
-def _sorted_sample(X: Features, intercept: bool, penalised: bool) -> tuple[Matrix, Mask | slice]:
-    """Evenly spaced rows, with each column in order, and which columns: the rest hold zeros."""
-    rows = MEDIAN_ROWS
-    seen: Mask | slice = slice(None)
+def _sorted_sample(X: Features, intercept: bool, penalised: bool) -> tuple[Matrix, Mask | None]:
+    """Evenly spaced rows, with each column in order, and which columns, if zeros are left out."""
+    rows, seen = MEDIAN_ROWS, None
     if penalised:
         rows = min(max(MEDIAN_ENTRIES // (X.shape[1] or 1), FEWEST_ROWS), rows)
     sample = X[:: X.shape[0] // rows + 1]

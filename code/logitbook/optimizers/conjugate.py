@@ -16,7 +16,7 @@ from logitbook.optimizers.quadratic import ROUNDING, Quadratic
 # A square matrix with a side of this length is small, however few entries X has.
 SMALL_SIDE = 300
 # A preconditioner is kept for at least this many products, since an old one is nearly as good.
-KEPT_FOR = 8
+KEPT_FOR, INVERSE_KEPT_FOR = 8, 32
 MOST_PRODUCTS = 2000
 
 
@@ -64,7 +64,9 @@ class Conjugate:
         self.last = point
         if self.products >= self.renewal:
             self.guess = self._preconditioner(local.curvatures)
-            self.renewal = self.products + KEPT_FOR + (8 * self.patience if self.is_slow else 0)
+            self.renewal = self.products + (
+                INVERSE_KEPT_FOR + 4 * self.patience if self.is_slow else KEPT_FOR
+            )
         guess = self.guess if point.theta.ndim == 1 else self._balanced
         # Solve roughly while the minimum is far, and more exactly as it nears.
         decrement = abs(np.vdot(point.gradient, guess(point.gradient))) / (point.value or 1)
