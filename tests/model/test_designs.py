@@ -12,7 +12,7 @@ from logitbook.features import with_ones
 from logitbook.fitting.columns import Columns
 from logitbook.model import LogLoss, SoftmaxLoss
 from logitbook.model.designs import Dense, split
-from logitbook.storage import column_ends
+from logitbook.passes import column_ends
 
 STORED = {
     "dense": np.asarray,

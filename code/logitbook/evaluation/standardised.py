@@ -12,8 +12,9 @@ from logitbook.fitting.fits import attempts
 from logitbook.fitting.problem import Problem
 from logitbook.frames import is_sparse
 from logitbook.model import Penalty
+from logitbook.passes import column_ends
 from logitbook.progress import Progress, quiet
-from logitbook.storage import column_ends, with_values
+from logitbook.storage import with_values
 
 
 def standardised_attempts(

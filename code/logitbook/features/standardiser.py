@@ -9,7 +9,8 @@ from numpy.typing import ArrayLike
 from logitbook.arrays import Matrix, Vector, as_features, as_vector, is_constant
 from logitbook.frames import column_names, is_sparse, require_columns
 from logitbook.model.checks import checked_weights
-from logitbook.storage import Features, as_stored, column_ends, over_chunks, with_values
+from logitbook.passes import column_ends, over_chunks
+from logitbook.storage import Features, as_stored, with_values
 
 
 @dataclass(frozen=True, eq=False)

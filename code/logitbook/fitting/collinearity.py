@@ -11,7 +11,8 @@ from logitbook.fitting.certificates import LEAST_CURVATURE, curves_more_than
 from logitbook.fitting.columns import Columns
 from logitbook.fitting.errors import CollinearityError, unconfirmed
 from logitbook.fitting.problem import Problem
-from logitbook.storage import in_memory, over_chunks
+from logitbook.passes import over_chunks
+from logitbook.storage import in_memory
 
 # Columns that cancel to ten digits leave too few digits to share a coefficient between them.
 CANCELLATION = 1e-10

@@ -13,7 +13,8 @@ from logitbook.model.chunked import CentredLate, Chunked, Distributed
 from logitbook.model.coordinates import Coordinates
 from logitbook.model.designs import FEW_COLUMNS, Dense, Design
 from logitbook.model.sparse import Sparse
-from logitbook.storage import Features, Survey, survey
+from logitbook.passes import Survey, survey
+from logitbook.storage import Features
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,12 +50,8 @@ class Columns:
         """Whether a copy of X repays its making: by quicker steps, or quicker choice of columns."""
         if not isinstance(self.features, np.ndarray):
             return False
-        if (
-            penalty
-            and penalty.strength
-            and not penalty.l1
-            and self.has_intercept + self.features.shape[1] > FEW_COLUMNS
-        ):
+        is_wide = self.has_intercept + self.features.shape[1] > FEW_COLUMNS
+        if is_wide and penalty and penalty.l2 and not penalty.l1:
             return False
         return many or not Chunked.suits(self.features)
 

@@ -51,9 +51,9 @@ def fit(
     """The logistic regression of y on X that has the least mean log loss plus penalty.
 
     X is n x features, without a column of ones; a flat X is one feature. It may be a SciPy sparse
-    matrix or a Dask array, and is then never made dense or whole. y holds labels of any type.
-    With two classes, the model gives the log-odds of `positive`, by default the last in
-    sorted order. With more, it is a softmax model, with a row of coefficients for each.
+    matrix or a Dask array, and is then never made dense or gathered. y holds labels of any type.
+    With two classes, the model gives the log-odds of `positive`, by default the last in sorted
+    order. With more, it is a softmax model, with a row of coefficients for each.
     The penalty acts on the weights in X's own units, and never on the intercept.
 
     A sample weight multiplies its row's loss. If `weight_kind` is "counts", the row was seen that

@@ -12,7 +12,8 @@ from logitbook.fitting.labels import listed, plain
 from logitbook.fitting.summary import Summary, Table, numbers, ratios, wald_columns
 from logitbook.frames import column_names, require_columns
 from logitbook.model import Penalty, log_softmax, sigmoid, softmax
-from logitbook.storage import as_stored, times
+from logitbook.passes import times
+from logitbook.storage import as_stored
 
 Method: TypeAlias = Literal["maximum likelihood", "penalised", "Firth"]
 WeightKind: TypeAlias = Literal["counts", "sampling"]

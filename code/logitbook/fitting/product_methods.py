@@ -15,7 +15,7 @@ from logitbook.optimizers.engine import Method, Solver
 
 FEW_ENTRIES = 200_000
 # Under L1, columns that differ only in rows with almost no pull can trade weight almost for free.
-# The duality gap is then about the square root of the true one, and closing it would take hours.
+# The duality gap is then about the square root of the true one, and may never be closed.
 # So a wider one will do, once the longest of steps gains next to nothing.
 LEVEL_GAP, LEVEL_GAIN = 1e-3, 1e-7
 

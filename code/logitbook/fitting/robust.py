@@ -18,7 +18,8 @@ from logitbook.fitting.fitted import Model, Sandwich
 from logitbook.fitting.problem import Problem
 from logitbook.frames import is_dask
 from logitbook.model.scored import Likelihood
-from logitbook.storage import blocks, in_memory
+from logitbook.passes import blocks
+from logitbook.storage import in_memory
 
 MANY_UNITS = 100
 MAX_POWERS = 100

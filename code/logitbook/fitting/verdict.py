@@ -9,7 +9,8 @@ from logitbook.arrays import Mask, Vector
 from logitbook.fitting.errors import SeparationError
 from logitbook.fitting.labels import Labels, listed, plain
 from logitbook.fitting.problem import Problem
-from logitbook.storage import column_ends, in_memory
+from logitbook.passes import column_ends
+from logitbook.storage import in_memory
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,7 +10,8 @@ import numpy as np
 from logitbook.arrays import Mask, Matrix, Vector
 from logitbook.model.coordinates import Coordinates
 from logitbook.model.designs import Dense, Design, Sweep, add_each, swept
-from logitbook.storage import PRODUCT_ROWS, Features, Result, Survey, chunks, over_chunks
+from logitbook.passes import PRODUCT_ROWS, Result, Survey, chunks, over_chunks
+from logitbook.storage import Features
 
 if TYPE_CHECKING:
     from logitbook.model.scored import Likelihood

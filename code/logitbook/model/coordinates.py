@@ -8,7 +8,8 @@ import numpy as np
 
 from logitbook.arrays import EPSILON, Mask, Matrix, Vector, is_constant
 from logitbook.frames import is_sparse
-from logitbook.storage import Features, column_ends, in_memory
+from logitbook.passes import column_ends
+from logitbook.storage import Features, in_memory
 
 # Medians of about this many rows serve as well as those of all.
 MEDIAN_ROWS = 200
@@ -79,7 +80,7 @@ class Coordinates:
                 constant,
                 empty,
                 0 * centres,
-                np.count_nonzero(far) > 0,
+                bool(np.count_nonzero(far)),
             )
         if tied and ends is not None:  # The quartiles say nothing of such a column's size.
             largest = np.append([1] * intercept, np.abs(ends - centres[intercept:]).max(axis=0))
@@ -88,7 +89,14 @@ class Coordinates:
             sizes = sizes + np.abs(medians - centres)
         error = np.minimum(ROUNDING * np.abs(centres) / sizes, MAX_ROUNDING)
         return cls(
-            intercept, centres, 1 / sizes, anchor, constant, empty, error, np.count_nonzero(far) > 0
+            intercept,
+            centres,
+            1 / sizes,
+            anchor,
+            constant,
+            empty,
+            error,
+            bool(np.count_nonzero(far)),
         )
 
     def columns(self, X: Matrix, order: Literal["C", "F"] = "F") -> Matrix:

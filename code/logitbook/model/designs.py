@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 import numpy as np
 
 from logitbook.arrays import Mask, Matrix, Vector
-from logitbook.storage import PRODUCT_ROWS, Result
+from logitbook.passes import PRODUCT_ROWS, Result
 
 if TYPE_CHECKING:
     from logitbook.model.scored import Likelihood
@@ -42,7 +42,7 @@ class Design(ABC):
 
     @abstractmethod
     def over(self, function: Callable[..., Result], *per_row: Any, **options: Any) -> Result:
-        """`storage.over_chunks`, where the function gets each chunk as a `Dense`."""
+        """`passes.over_chunks`, where the function gets each chunk as a `Dense`."""
 
     @property
     def entries(self) -> int:

@@ -10,7 +10,8 @@ import numpy as np
 from logitbook.arrays import Mask, Matrix, Vector
 from logitbook.model.coordinates import Coordinates
 from logitbook.model.designs import Dense, Design, Sweep, swept
-from logitbook.storage import Features, Result, column_ends, over_chunks, with_values
+from logitbook.passes import Result, column_ends, over_chunks
+from logitbook.storage import Features, with_values
 
 if TYPE_CHECKING:
     from logitbook.model.scored import Likelihood
