@@ -27,7 +27,7 @@ from logitbook.frames import (
 # An n x d NumPy array, SciPy `csr_array` or Dask array. Each has `shape`, and takes X[rows].
 Features: TypeAlias = Any
 
-BRISK_ENTRIES = 3_000_000
+SMALL_ENTRIES, BRISK_ENTRIES = 100_000, 3_000_000
 
 
 def as_stored(X: Any) -> Features:
@@ -45,7 +45,7 @@ def as_stored(X: Any) -> Features:
 
         return _as_sparse(X.astype(SparseDtype(float, 0)).sparse.to_coo())
     plain = type(X) in (np.ndarray, np.memmap) and X.ndim == 2 and X.dtype.kind in "fiub"
-    if plain and X.size > CHUNK_ENTRIES and X.itemsize < 8 and is_finite(X):
+    if plain and X.size > SMALL_ENTRIES and X.itemsize < 8 and is_finite(X):
         return np.asarray(X)
     return as_features(X)
 
