@@ -8,10 +8,7 @@ import numpy as np
 from logitbook.arrays import Mask, Vector
 from logitbook.fitting.certificates import BALANCE
 from logitbook.fitting.descent import End, descend
-from logitbook.fitting.methods import (
-    forms_hessian,
-    quick_methods,
-)
+from logitbook.fitting.methods import forms_hessian, quick_methods
 from logitbook.model.scored import ScoredObjective
 from logitbook.optimizers.engine import Method
 from logitbook.progress import Progress, within

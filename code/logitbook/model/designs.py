@@ -121,11 +121,8 @@ class Design(ABC):
             return None
         units = np.where(lengths, lengths, 1)
         squares, axes = np.linalg.eigh(gram / units / units[:, None])
-        strong, weak, squares = (
-            axes.T[squares > 1e-5],
-            axes.T[squares <= 1e-5],
-            squares[squares > 1e-5],
-        )
+        is_strong = squares > 1e-5
+        strong, weak, squares = axes.T[is_strong], axes.T[~is_strong], squares[is_strong]
         if len(weak):
             # Rounding in the Gram matrix tilts the weak directions. X itself shows by how much.
             leaks = self.over(partial(_gram_times, weak / units), amounts) / units

@@ -30,14 +30,12 @@ class Sparse(Design):
     @classmethod
     def of(cls, X: Features, frame: Coordinates) -> Self:
         """The features in these coordinates. They are copied only if some value changes."""
-        centres, factors = (
-            frame.centres[frame.has_intercept :],
-            frame.factors[frame.has_intercept :],
-        )
+        first = +frame.has_intercept
+        centres, factors = frame.centres[first:], frame.factors[first:]
         if centres.any():
             X = X - type(X)(np.ones((X.shape[0], 1))) @ type(X)(centres[None])
-            X.sort_indices()
-        if ((factors != 1) & ~frame.empty[frame.has_intercept :]).any():
+            X.sort_indices()  # now, before `with_values` shares them
+        if ((factors != 1) & ~frame.empty[first:]).any():
             X = with_values(X, X.data * factors[X.indices])
         return cls(X, frame.has_intercept)
 

@@ -14,8 +14,8 @@ from logitbook.optimizers.conjugate import conjugate_gradient
 from logitbook.optimizers.preconditioners import Diagonal
 from logitbook.optimizers.quadratic import ROUNDING, Quadratic
 
-# The two take turns. FISTA's turn is as long as all the work before it, and at least this.
-FISTA_STEPS, CONJUGATE_STEPS = 15, 50
+# The two take turns. Each turn is as long as all the work before it, within these limits.
+LEAST_FISTA_STEPS, MOST_FISTA_STEPS, MOST_CONJUGATE_STEPS = 15, 250, 50
 MOST_PRODUCTS = 1000
 
 
@@ -55,10 +55,8 @@ class Kinked:
 
     def __init__(self, smooth: Quadratic, point: Point, stiffness: float) -> None:
         self.smooth, self.theta, self.l1 = smooth, point.theta, smooth.objective.l1
-        self.frame, self.stiffness = (
-            Diagonal(smooth.objective, smooth.curvatures),
-            max(stiffness, 1),
-        )
+        self.frame = Diagonal(smooth.objective, smooth.curvatures)
+        self.stiffness = max(stiffness, 1)
         self.step, self.slope = 0 * point.theta, self.frame.centred_slope(point.gradient)
 
     def times(self, move: Vector) -> Vector:
@@ -74,14 +72,13 @@ class Kinked:
     def descend(self, goal: float) -> bool:
         """Take some steps of FISTA, and say whether the imbalance has come down to the goal."""
         ahead, slope_ahead, run = self.step, self.slope, 0
-        for _ in range(max(FISTA_STEPS, min(self.smooth.products, MOST_PRODUCTS // 4))):
+        for _ in range(max(LEAST_FISTA_STEPS, min(self.smooth.products, MOST_FISTA_STEPS))):
             curvature = self.stiffness * self.frame.diagonal
             downhill, pull = ahead - slope_ahead / curvature, self.l1 / curvature
             step = np.minimum(np.maximum(-self.theta, downhill - pull), downhill + pull)
             change = self.times(move := step - ahead)
-            if (met := np.vdot(move, change)) > 1.001 * (
-                assumed := np.vdot(move, curvature * move)
-            ):
+            met, assumed = np.vdot(move, change), np.vdot(move, curvature * move)
+            if met > 1.001 * assumed:
                 self.stiffness *= max(1.1 * met / assumed, 1.2)
                 continue
             # Drop the momentum when it has carried the step uphill.
@@ -100,7 +97,7 @@ class Kinked:
         free, kinks = (weights != 0) | (self.l1 == 0), self.l1 * np.sign(weights)
         target, guess = -(self.slope + kinks) * free, free / self.frame.diagonal
         tolerance = max(np.sqrt(goal / self.imbalance()) / 2, 0.01)
-        most = min(self.smooth.products, CONJUGATE_STEPS)
+        most = min(self.smooth.products, MOST_CONJUGATE_STEPS)
         direction = conjugate_gradient(
             lambda move: self.times(move) * free, target, guess.__mul__, tolerance, most
         )
