@@ -157,3 +157,25 @@ def test_what_a_scope_defines_stays_inside_it():
     displays = [Display("inner", "u := 1"), Display("outer", "u = 1")]
     [failure] = failures(displays, Spec(scopes={"inner": Scope()}))
     assert str(failure).startswith("(outer) row 1: u is undefined")
+
+
+DIE = Spec(random=(["x"], lambda v: [(v.exact("1/6"), face) for face in range(1, 7)]))
+
+
+@pytest.mark.parametrize(
+    ("latex", "problem"),
+    [
+        (r"\mathbb{E}[x] = 3.5, \quad \operatorname{Var}[x] = 35/12", ""),
+        (r"\operatorname{Cov}[x, 7 - x] = -35/12", ""),
+        (r"P(x > 4) = 1/3, \quad P(x = 6 \mid x > 4) = 1/2, \quad P(x > 1, x < 3) = 1/6", ""),
+        (r"\mathbb{E}[x^2] = \mathbb{E}[x]^2", "false"),
+        (r"\mathbb{E}[x, x] = 1", "cannot take 2 arguments"),
+    ],
+)
+def test_expectations_and_probabilities_are_those_of_a_die(latex, problem):
+    found = report(latex, DIE)
+    assert problem in found and bool(found) == bool(problem)
+
+
+def test_probabilities_that_do_not_add_up_are_refused():
+    assert "add up to 1" in report(r"\mathbb{E}[x] = 1", Spec(random=(["x"], lambda _: [(0.5, 2)])))

@@ -6,6 +6,7 @@ import numpy as np
 
 from tests.equations.checker import tree
 from tests.equations.checker.arithmetic import Value, alike, is_array
+from tests.equations.checker.chance import evaluate_chance
 from tests.equations.checker.errors import EquationError
 from tests.equations.checker.evaluate import assemble, evaluate
 from tests.equations.checker.names import is_known, rebind
@@ -17,6 +18,8 @@ from tests.equations.checker.slopes import slope
 @evaluate.register
 def _call(node: tree.Call, point: Point) -> Value:
     namespace, name, order = point.sample.namespace, node.function, 0
+    if namespace.is_chance(name.function_name):
+        return evaluate_chance(node, point)
     while name.function_name not in namespace:
         name, order = name.unprimed(), order + 1
         if name is None:

@@ -10,6 +10,8 @@ from tests.equations.checker.parser import parse, parse_head
 from tests.equations.checker.spec import Scope
 from tests.equations.checker.tokens import Tokens, scan, spell
 
+CHANCE = {(letter, False, 0) for letter in (r"\mathbb{E}", r"\text{Var}", r"\text{Cov}", "P")}
+
 
 @dataclass(eq=False)
 class Definition:
@@ -55,13 +57,21 @@ class Namespace:
             for letter, bounds in scope.indices.items()
         }
         self.parameters = [read_symbol(name) for name in scope.parameters] or parent.parameters
+        self.random = parent and parent.random
+        if scope.random:
+            self.random = [read_symbol(name) for name in scope.random[0]], scope.random[1]
         for name, meaning in scope.symbols.items():
             symbol = read_symbol(name)
             self.values[symbol.key if self._letters(symbol) else symbol.literal_key] = meaning
 
     def __contains__(self, function_name: tuple) -> bool:
         """Whether a name is that of a function."""
-        return function_name in self.python or bool(self.functions(function_name))
+        supplied = function_name in self.python or self.is_chance(function_name)
+        return supplied or bool(self.functions(function_name))
+
+    def is_chance(self, function_name: tuple) -> bool:
+        """Whether a name is E, Var, Cov or P, and there is something random for it to act on."""
+        return bool(self.random) and function_name in CHANCE
 
     def functions(self, name: tuple) -> list[Function]:
         """The functions of that name, the latest first."""

@@ -35,6 +35,7 @@ class Scope:
     functions: Mapping[str, Callable] = field(default_factory=dict)
     indices: Mapping[str, tuple[int | str, int | str]] = field(default_factory=dict)
     parameters: Sequence[str] = ()
+    random: tuple[Sequence[str], Callable] | None = None
     ties: Mapping[str, Callable] = field(default_factory=dict)
 
 
