@@ -15,4 +15,5 @@ parts:
       - glob: chapters/1[2-9]-*
   - caption: Appendices
     chapters:
-      - glob: chapters/[a-z]-*
+      - file: chapters/f-primer
+      - glob: chapters/[a-eg-z]-*

@@ -11,6 +11,7 @@ from logitbook.paths import BOOK
 
 NOTEBOOKS = sorted((BOOK / "chapters").glob("*.ipynb"))
 CHAPTERS = [path for path in NOTEBOOKS if path.name[0].isdigit()]
+PRIMER = BOOK / "chapters" / "f-primer.ipynb"
 PAGES = ["index.html"] + [
     f"chapters/{path.stem}.html" for path in sorted((BOOK / "chapters").glob("[!.]*.*"))
 ]
@@ -19,7 +20,7 @@ PAGES = ["index.html"] + [
 def _members(package, kind):
     found = {}
     for info in pkgutil.iter_modules(package.__path__):
-        if info.name.startswith("ch"):
+        if info.name.startswith(("ch", "primer")):
             module = importlib.import_module(f"{package.__name__}.{info.name}")
             found |= {f"{info.name}.{k}": v for k, v in vars(module).items() if isinstance(v, kind)}
     return found

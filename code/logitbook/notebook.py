@@ -1,10 +1,10 @@
-"""What chapters display besides live figures: still pictures and the library's source."""
+"""What chapters display besides live figures: still pictures, tables and the library's source."""
 
 import inspect
 import io
 import re
 import textwrap
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from html import escape
 
 from IPython.display import display
@@ -17,8 +17,9 @@ from logitbook.drawing.mpl import STYLE
 from logitbook.drawing.palette import PALETTE
 from logitbook.drawing.svg import to_html
 from logitbook.live.picture import CSS
+from logitbook.tabulation import Cell, tabulate
 
-__all__ = ["PALETTE", "plot", "show", "source"]
+__all__ = ["PALETTE", "plot", "show", "show_table", "source"]
 
 
 def plot(xlabel: str, ylabel: str, title: str = "", *, height: float = 2.9) -> Axes:
@@ -40,6 +41,20 @@ def show(*pictures: Axes | Scene, caption: str) -> None:
         f"<figcaption>{escape(caption)}</figcaption></figure>"
     )
     display({"text/plain": f"Figure: {caption}", "text/html": html}, raw=True)
+
+
+def show_table(
+    header: Sequence[str],
+    rows: Iterable[Iterable[Cell]],
+    digits: int | Sequence[int | str] = 3,
+) -> None:
+    """Display rows of words, numbers and vectors as a table.
+
+    `digits` is the number of decimals, for all the columns or for each. A column may have a format
+    instead, such as ".0%" or ".2g". Integers are shown whole, and None is left blank.
+    """
+    table = tabulate(header, rows, digits)
+    display({"text/plain": table.text(), "text/html": table.html()}, raw=True)
 
 
 def source(*functions: Callable[..., object]) -> None:

@@ -15,7 +15,9 @@ in_both = pytest.mark.parametrize("engine", ["chromium", "firefox"])
 
 
 def live_figures(page):
-    """The page's figures, once they have all started."""
+    """The page's figures, once they have all started, with any folds around them opened."""
+    for title in page.locator(".lb-further:not([open]):has(.lb-live) > summary").all()[::-1]:
+        title.press("Enter")
     expect(page.locator('.lb-live[data-state="loading"]')).to_have_count(0, timeout=90_000)
     expect(page.locator('.lb-live[data-state="error"]')).to_have_count(0)
     return page.locator(".lb-live").all()

@@ -11,7 +11,7 @@ from logitbook.figures.ch06 import descent
 from logitbook.figures.ch12 import profile
 from logitbook.figures.ch13 import rarity
 from logitbook.live.links import frozen
-from tests.book import CHAPTERS
+from tests.book import CHAPTERS, PRIMER
 from tests.browser.reader import (
     DESCENT,
     copy_link,
@@ -43,7 +43,7 @@ def controls(figure):
 
 
 # Firefox takes three times as long, so it gets chapters that have every kind of control.
-VISITS = [("chromium", chapter.stem) for chapter in CHAPTERS]
+VISITS = [("chromium", chapter.stem) for chapter in (*CHAPTERS, PRIMER)]
 VISITS += [("firefox", name) for name in ("06-descent", "11-l1-or-l2", "17-your-data")]
 
 

@@ -14,6 +14,7 @@ LIVE_WIDTHS, STILL_WIDTHS = [736, 334], [720, 318]
 STILLS = {
     "hyperplane": lambda: ch01.hyperplane((14, -1, -2)),
     "three_scales": ch02.three_scales,
+    "voters_on_three_scales": ch02.voters_on_three_scales,
     "sittings": ch03.sittings,
     "gentoos": ch09.gentoos,
     "classic_sweep": ch11.classic_sweep,

@@ -6,15 +6,63 @@ from itertools import islice
 import numpy as np
 import pytest
 
-from logitbook.figures.ch07 import RECIPES, one_pass, racer, recipes
+from logitbook import fit
+from logitbook.figures.ch07 import RECIPES, by_epoch, clouds_loss, one_pass, racer, recipes
 from logitbook.figures.ch07_sampler import biased, visits
+from logitbook.figures.ch07_tuned import BATCH, descend, table, tuned_race
+from logitbook.optimizers import shuffled
 
 
 def loss_in(line):
     return float(re.search(r"loss (\d+\.\d+)", line)[1])
 
 
-def test_one_row_leads_early_and_never_settles_while_the_full_batch_lags():
+def gaps(rows, size, step, **seed):
+    """The loss above the minimum, over the last quarter of the race."""
+    loss, losses = table(rows), descend(rows, size, step, **seed).losses
+    return losses[-len(losses) // 4 :] - fit(loss.X, loss.y, intercept=False).objective
+
+
+FULL, MINI = tuned_race.settings["full_step"], tuned_race.settings["mini_step"]
+
+
+def test_no_step_lets_the_full_batch_win_on_the_long_table_and_it_starts_at_its_best():
+    runs = {step: gaps(5000, 5000, step) for step in tuned_race.controls["full_step"].notches}
+    assert (
+        runs[min(runs, key=lambda step: runs[step].mean())][-1] > 0.9 * gaps(5000, 5000, FULL)[-1]
+    )
+    assert min(run[-1] for run in runs.values()) > 20 * gaps(5000, BATCH, MINI)[-1]
+
+
+def test_the_mini_batches_run_is_typical_of_its_seeds_and_its_step_is_about_the_best():
+    def median(step):
+        return np.median([gaps(5000, BATCH, step, seed=seed).mean() for seed in range(2, 7)])
+
+    assert 0.5 < gaps(5000, BATCH, MINI).mean() / median(MINI) < 2
+    assert median(MINI) < min(median(MINI / 2), median(MINI * 2))
+
+
+def test_on_a_short_table_the_full_batch_wins():
+    assert gaps(100, 100, FULL)[-1] < gaps(100, BATCH, MINI)[-1] / 100
+    one, ten, full = (
+        racer(size, 16.0, False).losses[-500 // size :].mean() for size in (1, 10, 100)
+    )
+    assert full < ten < one
+
+
+def late_losses(method, step):
+    loss, (rule, _, size) = clouds_loss(), RECIPES[method]
+    iterates = rule(loss, np.ones(3), step, shuffled(100, np.random.default_rng(0), size))
+    return by_epoch(loss, iterates, size).losses[-20:]
+
+
+@pytest.mark.parametrize("method", ["mini-batch", "momentum", "Adam"])
+def test_a_recipe_has_the_best_of_five_steps(method):
+    best = min((0.01, 0.03, 0.1, 0.3, 1), key=lambda step: late_losses(method, step).mean())
+    assert best == RECIPES[method][1]
+
+
+def test_with_one_step_for_all_one_row_leads_early_and_never_settles():
     one, ten, full = (racer(size, 1.0, False).losses for size in (1, 10, 100))
     assert one[200] < ten[20] < full[2]
     assert max(one[-500:].mean(), ten[-1]) < full[-1] - 0.05
@@ -31,11 +79,11 @@ def test_one_pass_cuts_the_loss_tenfold():
     assert loss_in(one_pass.scene().readout[0]) < loss_in(one_pass.scene(shown=0).readout[0]) / 10
 
 
-def test_every_refinement_beats_plain_mini_batches_and_none_converges():
+def test_plain_mini_batches_jump_the_most_and_no_recipe_converges():
     scenes = {method: recipes.scene(method=method) for method in RECIPES}
     assert all("out of steps" in scene.panels[1].marks[-1].text for scene in scenes.values())
-    plain = loss_in(scenes.pop("mini-batch").readout[0])
-    assert all(loss_in(scene.readout[0]) < plain - 0.02 for scene in scenes.values())
+    jumps = {method: late_losses(method, step).std() for method, (_, step, _) in RECIPES.items()}
+    assert max(jumps, key=jumps.get) == "mini-batch"
 
 
 def test_the_biased_sampler_visits_rows_as_the_chapter_derives():

@@ -41,4 +41,4 @@ def test_the_green_contour_touches_the_shape_without_cutting_it(name, strength):
     [(0.7, "exactly 0", "0.350"), (1, "exactly 0", "0.500"), (3, "2.000", "1.500")],
 )
 def test_the_minimum_sticks_at_zero_until_the_target_passes_the_threshold(u, l1, l2):
-    assert shrinking.scene(u=u).readout == [f"The best v is {l1} under L1, and {l2} under L2."]
+    assert shrinking.scene(u=u).readout == [f"The best w is {l1} under L1, and {l2} under L2."]

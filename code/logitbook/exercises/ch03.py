@@ -91,7 +91,7 @@ steeper = Prediction(
             "The outer bars cannot grow past 1, while the inner ones shrink towards 0."
         ),
         "It stays the same, since the boundary has not moved.": (
-            "The verdicts stay the same, but the likelihood is made of the probabilities."
+            "The predicted classes stay the same, but the likelihood is made of the probabilities."
         ),
         "It rises, since the curve is more confident.": (
             "It is more confident about the two students whom it gets wrong, too."

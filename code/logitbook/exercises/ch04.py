@@ -64,7 +64,7 @@ stable_loss = Coding(
         Mistake(
             "(2 * y - 1)",
             "(1 - 2 * y)",
-            "The margin's sign is flipped, so right rows pay and wrong ones go free.",
+            "The margin's sign is flipped, so the rows that are right have the large losses.",
         ),
         Mistake(
             "(2 * y - 1)",

@@ -147,7 +147,7 @@ safe_step = Prediction(
             "Its loss never rises, but 20 steps are too few."
         ),
         "Ten rows, because it lies between the two.": (
-            "It has ten times the full batch's steps, and a tenth of one row's noise."
+            "It has ten times the full batch's steps, and a tenth of one row's variance."
         ),
     },
     right="c",

@@ -46,9 +46,9 @@ def _directions() -> list[dict[str, Any]]:
         (line, [0, 0, 1, 0], [-5, 2]),  # only the last
         (line, [1, 1, 0, 0], [5, -2]),
         (tied, [0, 0, 1, 1], [-2, 1]),
-        (tied, [0, 1, 1, 0], [-2, 1]),  # the gains cancel
-        (tied[:3], [0, 0, 1], [-2, 1]),  # only a 0 gains
-        (tied[1:], [0, 1, 1], [-2, 1]),  # only a 1 gains
+        (tied, [0, 1, 1, 0], [-2, 1]),  # the margins cancel
+        (tied[:3], [0, 0, 1], [-2, 1]),  # only a 0 has a positive margin
+        (tied[1:], [0, 1, 1], [-2, 1]),  # only a 1 has a positive margin
         (twins, [0, 0, 1, 1], [0, 1, -1]),  # v is not zero, but no score moves
         (plane, [0, 0, 1, 1, 1], [-4, 1, 1]),
         (plane, [0, 0, 1, 1, 0], [-2, 0, 1]),
@@ -70,26 +70,26 @@ separates = Coding(
     ''',
     solution="""
         def my_separates(X, y, v):
-            gains = (2 * y - 1) * (X @ v)
-            return np.all(gains >= 0) and np.any(gains > 0)
+            margins = (2 * y - 1) * (X @ v)
+            return np.all(margins >= 0) and np.any(margins > 0)
     """,
     cases=_directions,
     expected=_separates,
     mistakes=[
         Mistake(
-            "gains >= 0",
-            "gains > 0",
-            "That misses quasi-complete separation: some gains may be zero.",
+            "margins >= 0",
+            "margins > 0",
+            "That misses quasi-complete separation: some margins may be zero.",
         ),
         Mistake(
-            " and np.any(gains > 0)",
+            " and np.any(margins > 0)",
             "",
-            "A direction that changes no margin proves nothing. Some gain must be positive.",
+            "Margins that are all zero prove nothing. Some margin must be positive.",
         ),
         Mistake(
-            "np.any(gains > 0)",
+            "np.any(margins > 0)",
             "np.any(X @ v > 0)",
-            "The row that gains may be of class 0. Its gain is positive when its score falls.",
+            "The positive margin may belong to a row of class 0, whose score is negative.",
         ),
         Mistake(
             "(2 * y - 1)",
@@ -99,7 +99,7 @@ separates = Coding(
         Mistake(
             "(2 * y - 1) * (X @ v)",
             "X @ v",
-            "Those are changes in the scores. For a row of class 0, a lower score is a gain.",
+            "Those are the scores. For a row of class 0, the margin has the opposite sign.",
         ),
     ],
 )
@@ -120,7 +120,7 @@ minutes = Prediction(
         "Neither curve changes.": "The loss does not care about units, but one penalty does.",
         "Both curves get steeper.": "New units only add a constant to Firth's objective.",
         "The L2 curve gets flatter, and Firth's stays.": (
-            "The same curve needs a smaller weight per minute, so it is charged less, not more."
+            "The same curve needs a smaller weight per minute, so its penalty is smaller."
         ),
         "The L2 curve gets steeper, and Firth's stays.": (
             "The same curve now has a weight 60 times smaller, which the penalty barely feels."

@@ -16,7 +16,7 @@ zeroing = Number(
     "ch10.zeroing",
     answer=lambda: zeroing_strength([0, 1, 2, 3], [0, 1, 0, 1]),
     decimals=2,
-    explanation="At that strength the penalty just cancels the data's pull on the weight.",
+    explanation="At that strength the penalty's slope just cancels the loss's.",
     mistakes={
         "That is the sum over the rows. J is a mean, so divide by n = 4.": lambda: 1,
         "That is the slope. The strength is its size, and is never negative.": lambda: -0.25,
@@ -122,12 +122,12 @@ def _strong_ridge_keeps_both_weights() -> bool:
 strong_ridge = Prediction(
     "ch10.strong_ridge",
     options={
-        "Both are exactly zero, as under L1.": "That needs a kink, and w²/2 has none.",
+        "Both are exactly zero, as under L1.": "That needs a corner, and w²/2 has none.",
         "The weaker one is exactly zero, and the stronger one survives.": (
             "That is what a moderate L1 penalty does. The disc has no corners."
         ),
         "Both are small, and neither is zero.": (
-            "L2's pull fades away near zero, so the data's pull always moves a weight off it."
+            "L2's slope is zero at zero, so any slope of the loss moves a weight off it."
         ),
     },
     right="c",

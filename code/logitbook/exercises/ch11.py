@@ -109,7 +109,7 @@ new_units = Prediction(
     "ch11.new_units",
     options={
         "It gets a weight that is not zero.": (
-            "The data's pull on it is now 1,000 times as strong, and the bar to clear is still λ."
+            "The loss's slope for that weight is now 1,000 times as large, and exceeds λ."
         ),
         "It stays at zero, because the column holds the same information.": (
             "An unpenalised fit ignores units, but a penalty does not."

@@ -70,7 +70,7 @@ standard_errors = Coding(
         Mistake(
             "(1 - p))) @ X",
             "(1 - p))) @ X / len(y)",
-            "That is the Hessian of the mean loss. The information is a sum: do not divide by n.",
+            "That is the mean loss's Hessian. The Fisher information is a sum: do not divide by n.",
         ),
         Mistake(
             "np.diag(np.linalg.inv(information))",

@@ -23,7 +23,7 @@ postpone = Number(
     mistakes={
         "That is the threshold. At what temperature is the probability that high?": lambda: 0.05,
         "That is for a threshold of one half, which suits equal costs.": lambda: _temperature(0.5),
-        "The costs are swapped. A dear miss lowers the threshold.": lambda: _temperature(0.95),
+        "The costs are swapped. A costly miss lowers the threshold.": lambda: _temperature(0.95),
         "The threshold is 1/(1 + 19). It is the odds that are 1/19.": lambda: _temperature(1 / 19),
     },
 )

@@ -90,7 +90,7 @@ timid = Prediction(
             "The AUC asks only which of two forecasts is higher, however small the gap."
         ),
         "The AUC stays the same, and the Brier score improves.": (
-            "Hedging does not pay: a group's Brier score is least at its true rate."
+            "Caution does not help: a group's Brier score is least at its true rate."
         ),
     },
     right="a",

@@ -10,20 +10,31 @@ from logitbook.arrays import Matrix, Vector, as_features, as_numbers
 from logitbook.frames import column_names, require_columns
 
 
+def hinge(x: Vector, knot: float) -> Vector:
+    """Zero up to the knot, and then a line of slope 1."""
+    return np.maximum(x - knot, 0)
+
+
+def spline_column(x: Vector, knot: float, a: float, b: float) -> Vector:
+    """Three cubed hinges that add up to a straight line beyond the last knot, b."""
+    return (
+        hinge(x, knot) ** 3
+        - (b - knot) / (b - a) * hinge(x, a) ** 3
+        + (a - knot) / (b - a) * hinge(x, b) ** 3
+    )
+
+
 def natural_spline(x: Vector, knots: Vector) -> Matrix:
     """x, and a column that bends for each knot but the last two."""
     a, b = knots[-2:]
 
-    def cubed_hinge(knot: float) -> Vector:
-        return np.maximum(np.minimum(x, b) - knot, 0) ** 3
-
-    def bend(t: float) -> Vector:
-        curved = cubed_hinge(t) - (b - t) / (b - a) * cubed_hinge(a)
+    def column(knot: float) -> Vector:
+        curved = spline_column(np.minimum(x, b), knot, a, b)
         # Beyond b the cubes cancel to this line. Subtracting them there would lose digits.
-        straight = 3 * (b - t) * (a - t) * np.maximum(x - b, 0)
+        straight = 3 * (b - knot) * (a - knot) * hinge(x, b)
         return (curved + straight) / (b - knots[0]) ** 2  # in the units of x
 
-    return np.column_stack([x, *map(bend, knots[:-2])])
+    return np.column_stack([x, *map(column, knots[:-2])])
 
 
 @dataclass(frozen=True, eq=False)

@@ -75,7 +75,7 @@ def three_answers(
     return Scene(
         [Panel(HOURS, RESULT, marks, height=250)],
         "One student who studied far longer than the rest drags the straight line away from the "
-        "place where passes begin. The step and the sigmoid stay there.",
+        "place where passes begin. The sigmoid ignores how far to the right that student is.",
         readout,
     )
 

@@ -6,8 +6,9 @@ from itertools import pairwise
 
 import numpy as np
 
-from logitbook import sigmoid
+from logitbook import fit, sigmoid
 from logitbook.arrays import Vector
+from logitbook.datasets import anes
 from logitbook.drawing import Arrow, Axis, Handle, Label, Line, Mark, Panel, Points, Scene, segments
 from logitbook.figures.parts import boundary, sides
 from logitbook.live import Drag, Slider, Steer, live
@@ -110,6 +111,27 @@ def three_scales() -> Scene:
         ]
         panels.append(Panel(hours, scale, marks, title=title, height=150))
     return Scene(panels, "Only on the scale of log-odds is every hour's step the same height.")
+
+
+def voters_on_three_scales() -> Scene:
+    """The share of Dole's voters at each place from left to right, on each of the three scales."""
+    voters, across = anes(["selfLR"]), Axis("liberal to conservative", 0.5, 7.5, ticks=(1, 3, 5, 7))
+    places, group, sizes = np.unique(voters.X[:, 0], return_inverse=True, return_counts=True)
+    z, large = logit(np.bincount(group, voters.y) / sizes), sizes > 50
+    panels = []
+    for title, scale, of_score in (
+        ("Probability", Axis("p", -0.05, 1.05, ticks=(0, 0.5, 1)), sigmoid),
+        ("Odds", Axis("p / (1 − p)", -0.6, 11), np.exp),
+        ("Log-odds", Axis("log of the odds", -5, 4), np.asarray),
+    ):
+        marks: list[Mark] = [
+            Points(places[large], of_score(z[large]), size=4.5),
+            Points(places[~large], of_score(z[~large]), size=4.5, filled=False),
+        ]
+        if title == "Log-odds":
+            marks.insert(0, Line(places, fit(voters.X, voters.y).scores(places), colour="green"))
+        panels.append(Panel(across, scale, marks, title=title, height=150))
+    return Scene(panels, "Only on the scale of log-odds do the voters lie near a straight line.")
 
 
 @live(

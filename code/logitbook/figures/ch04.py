@@ -37,12 +37,12 @@ class Runner:
     plateaus: tuple[tuple[float, float], ...] = ()
 
 
-LOG = Runner("Log loss", LogLoss(X, PASSED), 1, tuple(np.arange(0.75, 12)), "green")
-# At theta = 0 its gradient is a quarter of the log loss's, so this step makes the race fair.
+# Each step is about the longest at which its loss still settles on its minimum.
+LOG = Runner("Log loss", LogLoss(X, PASSED), 2, tuple(np.arange(0.75, 12)), "green")
 SQUARED = Runner(
     "Squared error",
     SquaredError(X, PASSED),
-    4,
+    9,
     tuple(np.arange(0.11, 0.4, 0.032)),
     "purple",
     plateaus=((-5.2, -0.9), (5, 3.8)),
@@ -130,7 +130,7 @@ def _row_curve(runner: Runner) -> Line:
 
 @live(margin=Slider("margin m", -6, 6, 0.1))
 def one_row(margin: float = -4.5) -> Scene:
-    """What each loss charges one row, and how steeply the charge falls."""
+    """One row's loss of each kind, and how steeply it falls."""
     # With a single feature of 1 and a label of 1, the parameter is the margin.
     log, squared = LogLoss([[1]], [1]), SquaredError([[1]], [1])
     steep, flat = (number(loss.gradient([margin])[0], ".3f") for loss in (log, squared))

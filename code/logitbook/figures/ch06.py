@@ -114,7 +114,7 @@ def descent(
         "With too long a step, gradient descent bounces between the walls of a narrow valley and "
         "its loss jumps up and down. With a short one it crawls along the floor.",
         [
-            f"Steps up to 1/L = {number(safe, '.3g')} are guaranteed safe. "
+            f"The safe step is 1/L = {number(safe, '.3g')}. "
             f"This one is {number(step / safe, '.3g')}/L.",
             f"Loss {history.losses[shown]:.4f}, against a minimum of {minimum:.4f}. "
             f"It rose on {rises} of {shown} steps.",

@@ -62,12 +62,12 @@ def racer(size: int, step: float, shrink: bool) -> History:
 
 
 @live(
-    step=Slider("step α", 0.1, 6, 0.1, slow=True),
+    step=Slider("step α", 0.1, 16, 0.1, slow=True),
     shown=Player("rows read", RACE, stride=20),
     shrink=Toggle("shrink the steps"),
 )
 def race(step: float = 1.0, shrink: bool = False, shown: int = RACE) -> Scene:
-    """Three batch sizes, after each has read the same number of rows."""
+    """Three batch sizes with one step, after each has read the same number of rows."""
     _, minimum, terrain = _course()
     paths: list[Mark] = []
     curves: list[Mark] = []
@@ -90,8 +90,8 @@ def race(step: float = 1.0, shrink: bool = False, shown: int = RACE) -> Scene:
             Panel(INTERCEPT, WEIGHT, [terrain[0], *paths, *terrain[1:]], title="The paths"),
             Panel(*axes, curves, title="The loss"),
         ],
-        "For the same number of rows read, steps from one row or ten get much nearer the minimum "
-        "than steps from all the rows, but the one-row path never settles.",
+        "With the same step, a smaller batch makes faster progress at first, and then levels off "
+        "at a higher loss. The one-row path never settles.",
         [
             f"{shown:,} rows buy {shown:,} steps of 1 row, {shown // 10} of 10 rows, "
             f"or {shown // ROWS} of all 100.",
@@ -133,9 +133,9 @@ def one_pass(shown: int = ROWS) -> Scene:
     return _one_pass()[shown]
 
 
-# Each recipe's update rule, step and batch size.
+# Each recipe's update rule, step and batch size. The first three have their best steps.
 RECIPES: dict[str, tuple[Callable[..., Iterator[Vector]], float | Schedule, int]] = {
-    "mini-batch": (sgd, 0.1, 10),
+    "mini-batch": (sgd, 0.3, 10),
     "momentum": (momentum, 0.03, 10),
     "Adam": (adam, 0.1, 10),
     "improved SGD": (sgd, classic_schedule(ROWS), 1),
@@ -146,7 +146,7 @@ RECIPES: dict[str, tuple[Callable[..., Iterator[Vector]], float | Schedule, int]
 def _recipe(method: str) -> Frames:
     loss, (rule, step, size) = clouds_loss(), RECIPES[method]
     iterates = rule(loss, np.ones(3), step, shuffled(ROWS, np.random.default_rng(0), size))
-    finding = "In 150 epochs, momentum and Adam go farther down the valley than plain mini-batches."
+    finding = "All four travel down the valley, but the loss of plain mini-batches jumps the most."
     return replayed(loss, by_epoch(loss, iterates, size), method, "epoch", finding)
 
 

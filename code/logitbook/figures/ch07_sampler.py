@@ -1,4 +1,4 @@
-"""Chapter 7's demonstration of a widely copied bug. Its sampler is not for training with."""
+"""Chapter 7's demonstration of Harrington's bug. Its sampler is not for training with."""
 
 from collections.abc import Iterator
 from dataclasses import replace

@@ -74,7 +74,7 @@ def _path(name: str) -> list[Mark]:
 
 
 def outline(penalty: Penalty, w: Vector) -> Matrix:
-    """The pairs of weights that are charged as much as w: a row of w₁ and a row of w₂."""
+    """The pairs of weights that have the same penalty as w: a row of w₁ and a row of w₂."""
     angles = np.linspace(0, 2 * np.pi, 81)
     directions = np.array([np.cos(angles), np.sin(angles)])
     if not (charge := penalty.value(w)):
@@ -137,15 +137,15 @@ def three_views(strength: float = 10**-0.9, name: str = "L1") -> Scene:
 )
 def shrinking(u: float = 0.7, threshold: float = 1.0) -> Scene:
     """The lowest point of a parabola plus a penalty, and how it follows the parabola's centre."""
-    across, cost = Axis("weight v", -3, 3), Axis("cost h(v)", -0.3, 6)
-    target, result = Axis("target u", -3, 3), Axis("best v", -3, 3)
+    across, cost = Axis("weight w", -3, 3), Axis("f(w)", -0.3, 6)
+    target, result = Axis("target u", -3, 3), Axis("best w", -3, 3)
     v, lasso, ridge = across.grid(), L1(threshold), L2(threshold)
     # Rounded, because two sliders' notches that look equal can differ in their last bit.
     [best], [scaled] = (penalty.prox(np.array([u]), 1).round(12) for penalty in (lasso, ridge))
     parabola = (v - u) ** 2 / 2
     costs: list[Mark] = [
         Line(v, parabola, colour="grey", width=1.5, dash="dotted", legend="parabola"),
-        Line(v, threshold * np.abs(v), colour="purple", width=1.5, dash="dashed", legend="a|v|"),
+        Line(v, threshold * np.abs(v), colour="purple", width=1.5, dash="dashed", legend="a|w|"),
         Line(v, parabola + threshold * np.abs(v), colour="green", width=2.5, legend="their sum"),
         Points(best, (best - u) ** 2 / 2 + threshold * abs(best), colour="green", size=5),
     ]
@@ -161,7 +161,7 @@ def shrinking(u: float = 0.7, threshold: float = 1.0) -> Scene:
             Panel(across, cost, costs, title="What is minimised"),
             Panel(target, result, maps, title="Where the minimum is"),
         ],
-        "While the target is within the threshold of zero, the minimum stays in the kink. "
+        "While the target is within the threshold of zero, the minimum stays at the corner. "
         "L1 maps that whole interval to zero, and L2 only scales it.",
-        [f"The best v is {_weight(best)} under L1, and {_weight(scaled)} under L2."],
+        [f"The best w is {_weight(best)} under L1, and {_weight(scaled)} under L2."],
     )

@@ -132,14 +132,13 @@ def profile(weight: float = -0.48) -> Scene:
     [(intercept, held)], [statistic] = curve.thetas, curve.statistics
     model = Line(grid, sigmoid(intercept + held * grid), colour="green", width=3)
     ring = Handle(held, statistic, "ring", "The weight that is held", moves="x")
-    drop = number(statistic)
     verdict = "inside" if chi_squared_tail(statistic, 1) > 0.05 else "outside"
     return Scene(
         [
             Panel(TEMPERATURE, CHANCE, [best, model, *_flights()], title="The best curve at b"),
-            Panel(HELD, Axis("drop D", -1, 20), [*marks, ring], title="What holding it costs"),
+            Panel(HELD, Axis("statistic G", -1, 20), [*marks, ring], title="The likelihood ratio"),
         ],
         "The likelihood falls slowly towards steep curves and quickly towards flat ones, so the "
         "profile interval reaches further to the left than Wald's.",
-        [f"At b = {number(held)} the drop is {drop}: {verdict} the 95% profile interval."],
+        [f"At b = {number(held)}, G is {number(statistic)}: {verdict} the 95% profile interval."],
     )

@@ -152,7 +152,7 @@ def decisions(threshold: float = 0.5, miss: int = 9, alarm: int = 1) -> Scene:
         "much as a false alarm, a threshold of 0.1 costs less than half as much as one of 0.5.",
         [
             f"Cost: {miss} × {table.fn:.0f} + {alarm} × {table.fp:.0f} = {cost:.0f}. "
-            f"The prices alone suggest t* = {rule:.2f}, which costs {ruled:.0f}.",
+            f"The costs alone suggest t* = {rule:.2f}, which costs {ruled:.0f}.",
             f"Accuracy {table.accuracy:.2f}, recall {table.recall:.2f}, precision "
             f"{table.precision:.2f}, false positive rate {table.false_positive_rate:.2f}.",
         ],

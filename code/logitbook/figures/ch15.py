@@ -95,7 +95,7 @@ def bend(shape: str = "rings", features: str = "with squares", strength: float =
     losses: list[Mark] = [
         Line(strength, [0, 1], colour="grey", width=1, dash="dotted"),
         Line(STRENGTHS, every.training, colour="grey", dash="dashed", legend="training rows"),
-        Line(STRENGTHS, every.fresh, colour="purple", legend="new rows"),
+        Line(STRENGTHS, every.fresh, colour="purple", legend="test rows"),
         Points(strength, fits.training[at], colour="grey"),
         Points(strength, fits.fresh[at], colour="purple"),
     ]
@@ -108,8 +108,8 @@ def bend(shape: str = "rings", features: str = "with squares", strength: float =
         "Given the squares of its features as extra columns, logistic regression draws a closed "
         "curve between two rings that no line can divide.",
         [
-            f"{fits.thetas.shape[1] - 1} weights. Loss {fits.training[at]:.2f} on these 120 rows, "
-            f"and {fits.fresh[at]:.2f} on 2,000 new ones. A coin scores 0.69."
+            f"{fits.thetas.shape[1] - 1} weights. Loss {fits.training[at]:.2f} on 120 training "
+            f"rows, and {fits.fresh[at]:.2f} on 2,000 test rows. A coin scores 0.69."
         ],
     )
 

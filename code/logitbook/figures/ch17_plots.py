@@ -25,8 +25,8 @@ def report_scene(report: Report) -> Scene:
         )
     return Scene(
         panels,
-        "Terms whose interval stays clear of 1 are tied to the outcome. The two curves show how "
-        "well the model ranks, and how honest its probabilities are, on rows that it never saw.",
+        "Terms whose confidence interval excludes 1 are tied to the outcome. The curves show how "
+        "well the model ranks, and how well it is calibrated, on rows that it never saw.",
         readout,
     )
 

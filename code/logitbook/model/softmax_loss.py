@@ -50,11 +50,16 @@ class SoftmaxLoss:
         return float(self.likelihood.loss_and_pulls(self.scores(theta).T)[0])
 
     def gradient(self, theta: ArrayLike) -> Vector:
-        """(P - Y)^T X / n, row by row."""
+        """(P - Y)^T X / n, with its rows laid end to end."""
+        P = softmax(self.scores(theta))
+        P_minus_Y = self._errors(P)
+        return (P_minus_Y.T @ self.X / self.rows).ravel()
+
+    def _errors(self, P: Matrix) -> Matrix:
+        """P - Y, with each row multiplied by its sample weight."""
         # For the own class, p - 1 is minus the sum of the others, which keeps its digits.
-        others = softmax(self.scores(theta)) * ~self.Y
-        errors = others - self.Y * others.sum(axis=1, keepdims=True)
-        return ((errors.T * self.counts) @ self.X).ravel() / self.rows
+        others = P * ~self.Y
+        return (others - self.Y * others.sum(axis=1, keepdims=True)) * self.counts[:, None]
 
     def hessian(self, theta: ArrayLike) -> Matrix:
         """K x K blocks: -X^T diag(p_a p_b) X / n for classes a and b, and each row sums to zero.

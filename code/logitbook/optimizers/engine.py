@@ -52,7 +52,7 @@ def overshoots(objective: ScoredObjective, point: Point, trial: Point) -> bool:
     """Whether the objective rose, by more than rounding can explain."""
     if trial.value <= point.value + 1e-11 * abs(point.value):
         return False
-    # So short a step changes the curvature too little to overshoot, whatever the values say.
+    # So short a step changes the curvature too little to raise the objective.
     if objective.likelihood.largest_move(point.scores, trial.scores) <= SAFE_MOVE:
         return False
     rounding = 4 * EPSILON * np.abs(np.atleast_2d(point.theta)).max(axis=0)

@@ -5,11 +5,15 @@ from logitbook.model import Loss
 
 
 def backtrack(loss: Loss, theta: Vector, direction: Vector, slope: float) -> float:
-    """The first step of 1, 1/2, 1/4, ... that gains a fair part of what the slope promises."""
-    # Near the minimum the true gain is smaller than the loss's rounding error: allow for that.
+    """The first step of 1, 1/2, 1/4, ... that meets the Armijo condition."""
     value = loss.value(theta)
-    ceiling = value + 16 * EPSILON * abs(value)
+    rounding = 16 * EPSILON * abs(value)  # near the minimum, this hides the true gain
+
+    def enough(step: float) -> bool:
+        new_value = loss.value(theta + step * direction)
+        return new_value <= value + rounding + step * slope / 100
+
     step = 1.0
-    while step > 0 and not loss.value(theta + step * direction) <= ceiling + step * slope / 100:
+    while step > 0 and not enough(step):
         step /= 2
     return step

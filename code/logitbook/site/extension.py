@@ -14,6 +14,7 @@ from sphinx.application import Sphinx
 
 from logitbook.live.picture import CSS
 from logitbook.site import maths
+from logitbook.site.folds import fold_further_sections
 from logitbook.site.outputs import write_outputs
 from logitbook.site.programs import say
 from logitbook.site.reference import insert_reference
@@ -39,6 +40,7 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.connect("source-read", insert_reference)
     app.connect("doctree-read", _drop_repeated_styles)
     app.connect("doctree-read", add_glossary_terms, priority=400)  # before the index reads it
+    app.connect("doctree-resolved", fold_further_sections)
     app.connect("html-page-context", _choose_scripts, priority=400)  # before myst-nb adds its own
     app.connect("build-finished", write_outputs)
     app.connect("builder-inited", _allow_parallel)

@@ -8,8 +8,8 @@ from sphinx import addnodes
 from sphinx.application import Sphinx
 
 GLOSSARY = "chapters/a-notation.md"
-# | term; other name | 术语；别名 | [6](06-descent.ipynb) |
-_ROW = re.compile(r"^\|([^|]+)\|([^|]+)\| *\[\d+\]\(([\w-]+)\.ipynb\) *\|$", re.MULTILINE)
+# **term; other name** (术语；别名). What it means. [Chapter 6](06-descent.ipynb#section)
+ENTRY = re.compile(r"^\*\*(.+)\*\* \((.+?)\)\. .*\]\(([\w-]+)\.ipynb[#\w-]*\)$", re.MULTILINE)
 
 
 def add_glossary_terms(app: Sphinx, doctree: nodes.document) -> None:
@@ -20,7 +20,7 @@ def add_glossary_terms(app: Sphinx, doctree: nodes.document) -> None:
     app.env.note_dependency(str(glossary))
     entries = [
         ("single", term.strip().replace(",", ""), section["ids"][0], "main", None)
-        for english, chinese, chapter in _ROW.findall(glossary.read_text(encoding="utf-8"))
+        for english, chinese, chapter in ENTRY.findall(glossary.read_text(encoding="utf-8"))
         if app.env.docname == f"chapters/{chapter}"
         for term in re.split("[;；]", f"{english};{chinese}")
     ]

@@ -9,7 +9,7 @@ def row_slope(kind):
 
 
 SPEC = Spec(
-    symbols={"a": Probability(), "m": Real()},
+    symbols={r"\bar{y}": Probability(), "m": Real()},
     ties={
         r"\boldsymbol{\ell}": lambda v: log_loss(v.X @ v.theta, v.y),
         r"J(\boldsymbol{\theta})": lambda v: LogLoss(v.X, v.y).value(v.theta),
@@ -18,7 +18,7 @@ SPEC = Spec(
     scopes={
         ("margin-slope", "vanishing-slope"): Scope(
             ties={
-                r"\frac{d\ell}{dm}": row_slope(LogLoss),
+                r"\frac{d}{dm}\,(-\log q)": row_slope(LogLoss),
                 r"\frac{d}{dm}\,\tfrac12(1-q)^2": row_slope(SquaredError),
             }
         ),
@@ -26,7 +26,7 @@ SPEC = Spec(
     },
     planted=[
         (r"- (1-y_i)\log(1-p_i) &&", r"- (1-y_i)(1-\log p_i) &&"),
-        (r"+ (1-y_i)\log(1-p_i)\big)", r"+ (1-y_i)(1-\log p_i)\big)"),
+        (r"&= q\,(1 - q)", r"&= q\,(1 + q)"),
         (r"&= -\frac{1}{n}\log\mathcal{L}", r"&= -\log\mathcal{L}"),
         (r"&= \log\big(1 + e^{-m_i}\big)", r"&= \log\big(1 + e^{m_i}\big)"),
         (r"\max(0, -m_i)", r"\max(0, m_i)"),

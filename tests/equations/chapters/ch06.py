@@ -19,6 +19,10 @@ SPEC = Spec(
         r"\nabla J_{\text{sq}}": lambda v: LeastSquares(v.X, v.y).gradient(v.theta),
     },
     planted=[
+        (
+            r"+ \tfrac12 L\alpha^2\lVert\mathbf{v}\rVert^2 &&",
+            r"+ \tfrac18 L\alpha^2\lVert\mathbf{v}\rVert^2 &&",
+        ),
         (r"H &:= \frac{1}{n}X^\top S X", r"H &:= X^\top S X"),
         (r"s_i &:= p_i(1-p_i)", r"s_i &:= p_i(1+p_i)"),
         (r"+ \frac{\alpha}{n}X^\top(\mathbf{y}", r"- \frac{\alpha}{n}X^\top(\mathbf{y}"),

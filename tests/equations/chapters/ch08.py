@@ -1,7 +1,7 @@
 from itertools import islice
 
 from logitbook.model import LogLoss
-from logitbook.optimizers import inverse_hessian_times, irls, undamped_newton
+from logitbook.optimizers import backtrack, inverse_hessian_times, irls, undamped_newton
 from tests.equations import Real, Scope, Spec
 
 THREE_OF_FOUR = LogLoss([[1]] * 4, [1, 1, 1, 0])
@@ -12,7 +12,7 @@ def one_step(iterates):
 
 
 def corrected(v):
-    return inverse_hessian_times(v(r"\mathbf{v}"), [(v(r"\mathbf{m}"), v(r"\mathbf{c}"))])
+    return inverse_hessian_times(v(r"\mathbf{v}"), [(v(r"\mathbf{u}"), v(r"\boldsymbol{\gamma}"))])
 
 
 SPEC = Spec(
@@ -25,21 +25,34 @@ SPEC = Spec(
         r"\boldsymbol{\theta}^{\text{new}}": lambda v: one_step(
             undamped_newton(LogLoss(v.X, v.y), v.theta)
         ),
-        r"(X^\top S X)^{-1} X^\top S\,\mathbf{r}": lambda v: one_step(irls(v.X, v.y, v.theta)),
-    },
-    scopes={
-        ("bfgs-update", "secant-condition"): Scope(
-            symbols={
-                r"\mathbf{m}": Real("d"),
-                r"\mathbf{c}": Real("d"),
-                "B": r"\frac{\mathbf{c}^\top\mathbf{m}}{\mathbf{c}^\top\mathbf{c}}\,I_d",
-            },
-            ties={r"B^{\text{new}}\mathbf{v}": corrected},
+        r"(X^\top S X)^{-1} X^\top S\,\tilde{\mathbf{z}}": lambda v: one_step(
+            irls(v.X, v.y, v.theta)
         ),
     },
+    scopes={
+        "armijo": Scope(
+            symbols={
+                r"\alpha": lambda v: backtrack(
+                    LogLoss(v.X, v.y), v.theta, v(r"\mathbf{u}"), v(r"\mathbf{g}^\top\mathbf{u}")
+                )
+            }
+        ),
+        ("rank-one", "bfgs-update"): Scope(
+            symbols={
+                r"\mathbf{u}": Real("d"),
+                r"\boldsymbol{\gamma}": Real("d"),
+                # The library's first guess.
+                "B": r"\frac{\lVert\boldsymbol{\gamma}\rVert^2}"
+                r"{\boldsymbol{\gamma}^\top\mathbf{u}}\,I_d",
+            },
+            ties={r"(B^{\text{new}})^{-1}\mathbf{v}": corrected},
+        ),
+    },
+    daggers=["quadratic-convergence:1", "quadratic-convergence:2"],
     planted=[
         (r"\mathbf{u} &:= -H^{-1}\mathbf{g}", r"\mathbf{u} &:= H^{-1}\mathbf{g}"),
-        (r"r_i := z_i + ", r"r_i := z_i - "),
-        (r"P^\top B P", r"P B P^\top"),
+        (r"\tilde{z}_i := z_i + ", r"\tilde{z}_i := z_i - "),
+        (r"- \frac{(B\mathbf{u})", r"+ \frac{(B\mathbf{u})"),
+        (r"\mathbf{u}}{100}", r"\mathbf{u}}{1}"),
     ],
 )

@@ -11,49 +11,50 @@ HAT = r"\hat{\boldsymbol{\theta}}"
 
 
 def firth(v):
-    return -Firth(2 * v.y - 1, np.ones(len(v.y)), v.X).loss_and_pulls(v.X @ v.theta)[0]
+    return Firth(2 * v.y - 1, np.ones(len(v.y)), v.X).loss_and_pulls(v.X @ v.theta)[0] / len(v.y)
 
 
 def firth_share(v):
-    passes, fails = v("A"), v("B")
+    passes, fails = v("n_1"), v("n_0")
     model = fit_firth(np.empty((2, 0)), [1, 0], sample_weight=[passes, fails])
     return sigmoid(model.intercept)
 
 
 SPEC = Spec(
     symbols={
-        "t": Positive(),
-        "U": Positive(),
-        "V": Positive(),
+        "w": Positive(),
+        "W_0": Positive(),
+        "W_1": Positive(),
         HAT: lambda v: fit(v.X[:, 1:], v.y).theta,
     },
     definitions=[r"\sigma(z) := \frac{1}{1+e^{-z}}"],
     ties={
         r"J(\boldsymbol{\theta})": lambda v: LogLoss(v.X, v.y).value(v.theta),
         "H": lambda v: LogLoss(v.X, v.y).hessian(v.theta),
-        r"F(\boldsymbol{\theta})": firth,
-        r"J_{\text{pen}}(\boldsymbol{\theta})": lambda v: Objective(
-            LogLoss(v.X, v.y), L2(v(r"\lambda"))
-        ).value(v.theta),
+        r"F_{\text{Firth}}(\boldsymbol{\theta})": firth,
+        r"F(\boldsymbol{\theta})": lambda v: Objective(LogLoss(v.X, v.y), L2(v(r"\lambda"))).value(
+            v.theta
+        ),
     },
     scopes={
         "two-rows-apart": Scope(
-            ties={"f(t)": lambda v: LogLoss([[1, -1], [1, 1]], [0, 1]).value([0, v("t")])}
+            ties={"f(w)": lambda v: LogLoss([[1, -1], [1, 1]], [0, 1]).value([0, v("w")])}
         ),
         "always-downhill": Scope(symbols=TUTOR | {r"\mathbf{v}": [0, 1]}),
         "residuals-balance": Scope(symbols={r"\boldsymbol{\theta}": HAT}),
-        "penalty-fence": Scope(
-            symbols=TUTOR
-            | {r"\boldsymbol{\theta}": lambda v: fit(v.X[:, 1:], v.y, L2(v(r"\lambda"))).theta}
-        ),
+        "overlap-bound": Scope(symbols=TUTOR | {r"\mathbf{v}": [0, 1]}),
         ("firth-one-group", "firth-share"): Scope(
-            symbols={"A": Positive(), "B": Positive()},
+            symbols={"n_1": Positive(), "n_0": Positive()},
             ties={r"\hat{p}": firth_share},
         ),
     },
     planted=[
-        (r"&= -\frac{1}{n}\sum_i \sigma(-m_i)\,u_i", r"&= -\frac{1}{n}\sum_i \sigma(m_i)\,u_i"),
-        (r"+ \tfrac12\log\det", r"- \tfrac12\log\det"),
-        (r"\frac{A + \tfrac12}{A + B + 1}", r"\frac{A + \tfrac12}{A + B}"),
+        (
+            r"\big(1 - \sigma(m_i)\big)\,\tilde{\mathbf{x}}_i^\top",
+            r"\sigma(m_i)\,\tilde{\mathbf{x}}_i^\top",
+        ),
+        (r"- \frac{1}{2n}\log\det", r"+ \frac{1}{2n}\log\det"),
+        (r"{n_0 + n_1 + 1}", r"{n_0 + n_1}"),
+        (r"&\ge \sqrt{\sum_i", r"&\le \sqrt{\sum_i"),
     ],
 )

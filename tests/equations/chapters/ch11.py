@@ -3,7 +3,7 @@ import numpy as np
 from logitbook import L1, LogLoss, log_loss
 from logitbook.features import Standardiser
 from logitbook.model import Objective
-from tests.equations import Positive, Probability, Scope, Spec
+from tests.equations import Positive, Scope, Spec
 
 
 def scale(v):
@@ -13,10 +13,9 @@ def scale(v):
 SPEC = Spec(
     symbols={
         "C": Positive(),
-        "q": Probability(),
         r"\boldsymbol{\ell}": lambda v: log_loss(v.X @ v.theta, v.y),
-        r"\mathbf{m}": lambda v: np.append(0, scale(v).mean),
-        r"\mathbf{u}": lambda v: np.append(1, scale(v).scale),
+        r"\bar{x}_j": lambda v: np.append(0, scale(v).mean),
+        r"\text{sd}_j": lambda v: np.append(1, scale(v).scale),
     },
     definitions=[r"J := \frac{1}{n}\sum_i \ell_i", r"R := \lVert\mathbf{w}\rVert_1"],
     ties={
@@ -36,7 +35,7 @@ SPEC = Spec(
     },
     planted=[
         (r"\lambda := \frac{1}{C\,n}", r"\lambda := \frac{1}{C}"),
-        (r"\frac{\lambda}{2u_j^2}", r"\frac{\lambda}{2u_j}"),
+        (r"{2\,\text{sd}_j^2}", r"{2\,\text{sd}_j}"),
         (r"\approx 3.3", r"\approx 3.5"),
     ],
 )

@@ -7,7 +7,7 @@ def table(v):
 
 
 def prices(v):
-    return {"false_positive": v(r"c_{\text{FP}}"), "false_negative": v(r"c_{\text{FN}}")}
+    return {"false_positive": v(r"C_{\text{FP}}"), "false_negative": v(r"C_{\text{FN}}")}
 
 
 SPEC = Spec(
@@ -16,8 +16,8 @@ SPEC = Spec(
         r"\mathbf{p}": OneOf([0.125, 0.375, 0.625, 0.875], "n"),
         "t": lambda v: v(r"\mathbf{p}")[v.y == 1].max() - v("h"),
         "h": Between(0, 0.5),
-        r"c_{\text{FP}}": Positive(),
-        r"c_{\text{FN}}": Positive(),
+        r"C_{\text{FP}}": Positive(),
+        r"C_{\text{FN}}": Positive(),
         "n_1": r"\sum_i y_i",
         "n_0": r"\sum_i (1 - y_i)",
     },
@@ -34,7 +34,7 @@ SPEC = Spec(
         r"t^\star": lambda v: cost_threshold(**prices(v)),
     },
     planted=[
-        (r"t^\star &:= \frac{c_{\text{FP}}}", r"t^\star &:= \frac{c_{\text{FN}}}"),
+        (r"t^\star &:= \frac{C_{\text{FP}}}", r"t^\star &:= \frac{C_{\text{FN}}}"),
         (r"\frac{\text{FP}}{n_0}", r"\frac{\text{FP}}{n}"),
         (r"\tfrac12\,[p_i = p_{i'}]", r"[p_i = p_{i'}]"),
     ],

@@ -12,7 +12,7 @@ def gradient(v):
     return loss(v).gradient(v(r"\Theta").ravel()).reshape(v(r"\Theta").shape)
 
 
-ONE_ROW = ("softmax-total", "softmax-slope", "softmax-error", "softmax-convex", "softmax-effect")
+ONE_ROW = ("softmax-slope", "softmax-error", "softmax-convex", "softmax-effect")
 BY_HAND = ("softmax-errors-by-hand", "softmax-by-hand", "softmax-product-by-hand")
 BIRDS = {
     "K": 3,
@@ -31,13 +31,14 @@ SPEC = Spec(
     scopes={
         "softmax-binary": Scope(symbols={"K": 2}),
         ONE_ROW: Scope(
-            symbols={r"\mathbf{y}": OneHot("K"), r"\mathbf{u}": Real("K"), r"\mathbf{w}": Real("K")}
+            symbols={r"\mathbf{y}": OneHot("K"), r"\mathbf{v}": Real("K"), r"\mathbf{w}": Real("K")}
         ),
         BY_HAND: Scope(symbols=BIRDS),
     },
     planted=[
         (r"\sigma(z_2 - z_1)", r"\sigma(z_1 - z_2)"),
-        (r"p_{c'}\,\big([c' = c] - p_c\big)", r"p_{c'}\,\big(1 - p_c\big)"),
+        (r"p_c\,\big([c = c'] - p_{c'}\big)", r"p_c\,\big(1 - p_{c'}\big)"),
+        (r"\Big) - \sum_c y_c\,z_c", r"\Big) + \sum_c y_c\,z_c"),
         (r"\boxed{\frac{1}{n}(P - Y)^\top X}", r"\boxed{\frac{1}{n}(Y - P)^\top X}"),
         (r"0.016 & 0.179", r"0.016 & 0.197"),
     ],

@@ -55,6 +55,7 @@ class LiveFigure {
   async followLink() {
     const changes = linkedSettings(this.id);
     if (changes === undefined) return;
+    this.root.closest("details")?.setAttribute("open", "");
     this.root.scrollIntoView();
     await this.restore(changes);
   }

@@ -15,6 +15,18 @@ const watcher = new ResizeObserver((entries) => {
 });
 for (const box of document.querySelectorAll("article :is(pre, table, .lb-steps, .lb-relations)")) watcher.observe(box);
 
+// A link to a folded section, to something inside one, or to a word that search found there, opens it.
+function unfold() {
+  for (const found of document.querySelectorAll(":target, .highlighted")) {
+    const fold = found.closest(".lb-further") ?? found.querySelector(":scope > .lb-further");
+    if (!fold || fold.open) continue;
+    fold.open = true;
+    if (found.matches(":target")) found.scrollIntoView();
+  }
+}
+addEventListener("hashchange", unfold);
+addEventListener("load", () => setTimeout(unfold, 50)); // after the theme has marked the words
+
 // The scripts of figures and exercises cannot say that they never ran.
 addEventListener("load", () => {
   const cause = "its script did not run. Reload the page, or try a newer browser.";
