@@ -59,7 +59,7 @@ def penguins(features: Sequence[str] = PENGUIN_MEASUREMENTS, target: str = "spec
 
 
 def anes(features: Sequence[str] = ANES_FEATURES, target: str = "vote") -> Dataset:
-    """944 voters of 1996. vote is 1 for Dole and 0 for Clinton; PID has seven classes."""
+    """944 voters of 1996. vote, as expected beforehand, is 1 for Dole; PID has seven classes."""
     return _load("anes96.csv", target, features)
 
 
