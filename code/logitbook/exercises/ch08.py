@@ -98,7 +98,7 @@ units = Prediction(
             "The weight is 1,000 times smaller, so the scores agree."
         ),
         "Higher, because the valley is now far narrower.": (
-            "It is far narrower, and that would stall descent. But the quadratic narrows with it."
+            "It is far narrower, and that would stall descent. But the bowl narrows with it."
         ),
         "Lower, because the gradient is now far larger.": "The curvature has grown to match.",
     },

@@ -99,8 +99,8 @@ def three_scales() -> Scene:
     stairs, grid = np.repeat(np.arange(7.0), 2), hours.grid()
     panels = []
     for title, scale, of_score in (
-        ("An S-curve levels off", Axis("probability", 0, 1, ticks=(0, 0.5, 1)), sigmoid),
-        ("Doubling takes off", Axis("odds", 0, 16, ticks=(0, 4, 8, 12, 16)), np.exp),
+        ("An S-curve", Axis("probability", 0, 1, ticks=(0, 0.5, 1)), sigmoid),
+        ("A doubling curve", Axis("odds", 0, 16, ticks=(0, 4, 8, 12, 16)), np.exp),
         ("A straight line", Axis("log-odds", -1, 4), np.asarray),
     ):
         steps, curve, students = (of_score(TRIAL[0] + TRIAL[1] * x) for x in (stairs, grid, HOURS))

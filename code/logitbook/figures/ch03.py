@@ -116,7 +116,7 @@ def sittings(count: int = 90) -> Scene:
     left = count * np.cumprod([1, *q])
     marks: list[Mark] = [
         Boxes(0, count, -0.2, 0.2, colour="grey", opacity=0.6),
-        Label(0, -0.45, f"{count} imagined sittings"),
+        Label(0, -0.45, f"{count} imagined exams"),
     ]
     for i, (student, label) in enumerate(
         zip(("first", "second", "third", "fourth"), PASSED, strict=True), 1
@@ -133,7 +133,7 @@ def sittings(count: int = 90) -> Scene:
         ]
     return Scene(
         [Panel(Axis("", 0, count), Axis("", 4.3, -0.7), marks, height=210, bare=True)],
-        "Each student keeps a fraction of the sittings that are left, so the fractions multiply.",
+        "Each result matches a fraction of the exams that are left, so the fractions multiply.",
     )
 
 

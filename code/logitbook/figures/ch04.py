@@ -104,7 +104,7 @@ def race(start: tuple[float, float] = (-5.0, -3.0), shown: int = STEPS) -> Scene
     )
 
 
-MARGIN = Axis("margin m (wrong ← 0 → right)", -6, 6, ticks=(-6, -3, 0, 3, 6))
+MARGIN = Axis("margin m (wrong ← 0 → correct)", -6, 6, ticks=(-6, -3, 0, 3, 6))
 
 
 def _row_panel(runner: Runner, loss: Loss, margin: float, top: float) -> Panel:

@@ -83,7 +83,7 @@ def bowl(start: tuple[float, float] = (2.5, -0.45), shown: int = 0) -> Scene:
     route = [
         terrain[0],
         Area(rim[:, 0], rim[:, 1], colour="purple"),
-        Line(rim[:, 0], rim[:, 1], colour="purple", width=1.5, legend="the quadratic"),
+        Line(rim[:, 0], rim[:, 1], colour="purple", width=1.5, legend="the bowl"),
         Line(path[:, 0], path[:, 1], colour="green", width=1.2),
         Points(path[:, 0], path[:, 1], colour="green", size=3),
         Arrow(theta[0], theta[1], centre[0], centre[1], colour="purple"),

@@ -109,7 +109,7 @@ def rebalancing(factor: float = 10**1.8, method: str = METHODS[0], correct: bool
         "Balancing the classes moves the reliability curve far to the right of the diagonal, so "
         "that every forecast is much too high, while the ROC curve hardly changes.",
         [
-            f"The top fifth of the rows were told {curve.predicted[-1]:.2f} on average, "
+            f"The top fifth of the rows were given {curve.predicted[-1]:.2f} on average, "
             f"and {curve.observed[-1]:.1%} were in poor health.",
             f"{name.capitalize()}: {_numbers(p, area)}",
             plain_numbers,

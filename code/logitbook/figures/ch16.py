@@ -34,7 +34,10 @@ Point: TypeAlias = tuple[float, float]
 SPECIES = ("Adélie", "Chinstrap", "Gentoo")
 COLOURS: tuple[Colour, ...] = ("blue", "orange", "purple")
 MARKERS: tuple[Marker, ...] = ("circle", "triangle", "square")
-BILL, FLIPPER = Axis("bill length, standardised", -3.5, 3.5), Axis("flipper length", -3.5, 3.5)
+BILL, FLIPPER = (
+    Axis("bill length, standardised", -3.5, 3.5),
+    Axis("flipper length, standardised", -3.5, 3.5),
+)
 LINE = Axis("feature x", -6, 6)
 WEIGHTS = ((-2.6, -1.2), (2.2, -1.8), (0.2, 2.6))
 

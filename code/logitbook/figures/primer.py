@@ -139,7 +139,7 @@ def means(n: int = 20, p: float = 0.3) -> Scene:
         "normal curve.",
         [
             f"The mean has the standard deviation {error:.3f}.",
-            f"It is within 1.96 of those from p with probability {within:.3f}.",
+            f"It lies within 1.96 standard deviations of p with probability {within:.3f}.",
         ],
     )
 

@@ -7,7 +7,7 @@ from logitbook.model import Loss
 def backtrack(loss: Loss, theta: Vector, direction: Vector, slope: float) -> float:
     """The first step of 1, 1/2, 1/4, ... that meets the Armijo condition."""
     value = loss.value(theta)
-    rounding = 16 * EPSILON * abs(value)  # near the minimum, this hides the true gain
+    rounding = 16 * EPSILON * abs(value)  # forgive a rise that is only rounding
 
     def enough(step: float) -> bool:
         new_value = loss.value(theta + step * direction)

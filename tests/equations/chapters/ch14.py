@@ -1,7 +1,7 @@
 from logitbook import sigmoid
 from logitbook.evaluation import brier_score, intercept_correction
 from logitbook.model import logit
-from tests.equations import Positive, Probability, Real, Spec
+from tests.equations import Positive, Probability, Real, Scope, Spec
 
 
 def shift(v):
@@ -25,6 +25,7 @@ SPEC = Spec(
         r"\tilde{p}": lambda v: sigmoid(logit(v("p")) - shift(v)),
         r"\theta_0^{\text{new}}": lambda v: v(r"\tilde{\theta}_0") + shift(v),
     },
+    scopes={"balanced-threshold": Scope(symbols={"r": r"(1 - \pi)/\pi"})},
     planted=[
         (r"+ \bar{y}\,(1-\bar{y})", r"+ p\,(1-p)"),
         (r"\operatorname{logit}(p) + \log r", r"\operatorname{logit}(p) + r"),

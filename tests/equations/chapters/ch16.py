@@ -13,7 +13,12 @@ def gradient(v):
 
 
 ONE_ROW = ("softmax-slope", "softmax-error", "softmax-convex", "softmax-effect")
-BY_HAND = ("softmax-errors-by-hand", "softmax-by-hand", "softmax-product-by-hand")
+BY_HAND = (
+    "softmax-theta-by-hand",
+    "softmax-errors-by-hand",
+    "softmax-by-hand",
+    "softmax-product-by-hand",
+)
 BIRDS = {
     "K": 3,
     "X": [[1, -1], [1, 0], [1, 1]],
@@ -38,7 +43,7 @@ SPEC = Spec(
     planted=[
         (r"\sigma(z_2 - z_1)", r"\sigma(z_1 - z_2)"),
         (r"p_c\,\big([c = c'] - p_{c'}\big)", r"p_c\,\big(1 - p_{c'}\big)"),
-        (r"\Big) - \sum_c y_c\,z_c", r"\Big) + \sum_c y_c\,z_c"),
+        (r"\Big) - \sum_{c'} y_{c'}", r"\Big) + \sum_{c'} y_{c'}"),
         (r"\boxed{\frac{1}{n}(P - Y)^\top X}", r"\boxed{\frac{1}{n}(Y - P)^\top X}"),
         (r"0.016 & 0.179", r"0.016 & 0.197"),
     ],

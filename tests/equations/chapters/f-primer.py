@@ -36,6 +36,7 @@ SPEC = Spec(
             symbols={r"\mu": Real(), r"\tau": Positive()},
             ties={"f(x)": lambda v: stats.norm.pdf(v("x"), v(r"\mu"), v(r"\tau"))},
         ),
+        ("small-hessian", "taylor-vector"): Scope(symbols={"d": 2}),
         "eigenvalue-bound": Scope(
             symbols={
                 "a_1": Real(),
@@ -47,7 +48,7 @@ SPEC = Spec(
             }
         ),
     },
-    daggers=["taylor:1", "taylor:2", "taylor-vector:1"],
+    daggers=["taylor:1", "taylor:2"],
     planted=[
         (r"\frac{P(y = 1, x = 1)}{P(x = 1)}", r"\frac{P(y = 1, x = 1)}{P(y = 1)}"),
         (r"a^2\operatorname{Var}", r"a\operatorname{Var}"),
