@@ -7,7 +7,7 @@ from logitbook.arrays import Matrix
 
 
 def softmax(scores: ArrayLike) -> Matrix:
-    """exp(z_c) / sum(exp(z)), for one list of scores or for each row of a matrix."""
+    """exp(z_c) / sum(exp(z)), for a list of scores or each row of a matrix."""
     z = np.asarray(scores, dtype=float)
     # A common shift changes nothing, and after this one nothing can overflow.
     powers = np.exp(z - z.max(axis=-1, keepdims=True))

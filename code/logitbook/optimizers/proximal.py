@@ -16,7 +16,7 @@ def proximal_gradient(
     start: Vector,
     step: float,
 ) -> Iterator[Vector]:
-    """Yield start, then each iterate of: descend the loss, and shrink the weights."""
+    """Yield start, then each iterate: descend the loss, shrink the weights."""
     _check(objective, step)
     theta = start
     while True:

@@ -10,7 +10,7 @@ from logitbook.optimizers.line_search import backtrack
 
 
 def undamped_newton(loss: Loss, start: Vector) -> Iterator[Vector]:
-    """Yield start, then each iterate of theta <- theta - inverse(Hessian) gradient."""
+    """Yield start, then the end of each full Newton step."""
     theta = start
     while True:
         yield theta
@@ -18,7 +18,7 @@ def undamped_newton(loss: Loss, start: Vector) -> Iterator[Vector]:
 
 
 def newton(loss: Loss, start: Vector) -> Iterator[Vector]:
-    """Yield start, then each Newton iterate, with the step halved until the loss falls."""
+    """Yield start, then each iterate. Halve a step until the loss falls."""
     theta = start
     while True:
         yield theta
