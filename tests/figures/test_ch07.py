@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from logitbook import fit
-from logitbook.figures.ch07 import RECIPES, by_epoch, clouds_loss, one_pass, racer, recipes
+from logitbook.figures.ch07 import RECIPES, by_epoch, clouds_loss, one_pass, race, racer, recipes
 from logitbook.figures.ch07_sampler import biased, visits
 from logitbook.figures.ch07_tuned import BATCH, descend, table, tuned_race
 from logitbook.optimizers import shuffled
@@ -68,6 +68,14 @@ def test_with_one_step_for_all_one_row_leads_early_and_never_settles():
     assert max(one[-500:].mean(), ten[-1]) < full[-1] - 0.05
     assert (np.diff(one[-500:]) > 0).sum() > 100
     assert (np.diff(full) < 0).all()
+
+
+def test_the_race_reports_the_mean_of_late_losses_and_not_the_last():
+    least = racer(100, 16.0, False).losses[-1]  # within 0.001 of the minimum
+    floor = racer(1, 2.0, False).losses[-500:].mean() - least
+    reported = re.search(r"last 500 rows: ([\d.]+) \(1 row\)", race.scene(step=2.0).readout[1])[1]
+    assert float(reported) == pytest.approx(floor, abs=0.002)
+    assert "last 0 rows: 0.5" in race.scene(shown=0).readout[1]
 
 
 def test_shrinking_a_step_of_4_calms_one_row_and_slows_the_full_batch():

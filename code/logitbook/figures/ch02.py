@@ -115,7 +115,7 @@ def three_scales() -> Scene:
 
 def voters_on_three_scales() -> Scene:
     """The share of Dole's voters at each place from left to right, on each of the three scales."""
-    voters, across = anes(["selfLR"]), Axis("liberal to conservative", 0.5, 7.5, ticks=(1, 3, 5, 7))
+    voters, across = anes(["selfLR"]), Axis("place, 1 to 7", 0.5, 7.5, ticks=(1, 3, 5, 7))
     places, group, sizes = np.unique(voters.X[:, 0], return_inverse=True, return_counts=True)
     z, large = logit(np.bincount(group, voters.y) / sizes), sizes > 50
     panels = []

@@ -29,7 +29,7 @@ from logitbook.optimizers import (
     shuffled,
 )
 
-ROWS, RACE, EPOCHS = 100, 2000, 150
+ROWS, RACE, LATELY, EPOCHS = 100, 2000, 500, 150
 INTERCEPT, WEIGHT = Axis("intercept θ₀", -2.5, 4.5), Axis("weight θ₁", -13, 1)
 RACERS: dict[int, tuple[str, Colour, float]] = {
     1: ("1 row", "purple", 1),
@@ -71,7 +71,7 @@ def race(step: float = 1.0, shrink: bool = False, shown: int = RACE) -> Scene:
     _, minimum, terrain = _course()
     paths: list[Mark] = []
     curves: list[Mark] = []
-    standings = []
+    standings, lately = [], min(shown, LATELY)
     for size, (name, colour, width) in RACERS.items():
         history, made = racer(size, step, shrink), shown // size
         path, gaps = history.thetas[: made + 1], history.losses[: made + 1] - minimum
@@ -83,7 +83,8 @@ def race(step: float = 1.0, shrink: bool = False, shown: int = RACE) -> Scene:
             Line(size * np.arange(made + 1), gaps, colour=colour, width=width, legend=name),
             Points(size * made, gaps[-1], colour=colour),
         ]
-        standings.append(f"{gaps[-1]:.4f} ({name})")
+        # One step's loss is too noisy to stand for a run.
+        standings.append(f"{gaps[-max(1, lately // size) :].mean():.4f} ({name})")
     axes = Axis("rows read", 0, RACE), Axis("loss above the minimum", 5e-5, 2, log=True)
     return Scene(
         [
@@ -95,7 +96,7 @@ def race(step: float = 1.0, shrink: bool = False, shown: int = RACE) -> Scene:
         [
             f"{shown:,} rows buy {shown:,} steps of 1 row, {shown // 10} of 10 rows, "
             f"or {shown // ROWS} of all 100.",
-            f"Above the minimum: {', '.join(standings)}.",
+            f"Mean height over the last {lately} rows: {', '.join(standings)}.",
         ],
     )
 

@@ -102,7 +102,9 @@ def cloud(correlation: float = 0.7, spread: float = 1.0) -> Scene:
         Line([x1.low, x1.high], 0, colour="grey", width=1),
         Line(0, [x2.low, x2.high], colour="grey", width=1),
         Points(*points[alike].T, colour="green", size=2.5, opacity=0.7, legend="x₁x₂ positive"),
-        Points(*points[~alike].T, colour="purple", marker="cross", size=2.5, legend="negative"),
+        Points(
+            *points[~alike].T, colour="purple", marker="cross", size=2.5, legend="x₁x₂ negative"
+        ),
     ]
     return Scene(
         [Panel(x1, x2, marks, height=240)],

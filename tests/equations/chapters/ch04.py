@@ -26,6 +26,7 @@ SPEC = Spec(
     },
     planted=[
         (r"- (1-y_i)\log(1-p_i) &&", r"- (1-y_i)(1-\log p_i) &&"),
+        (r"+ (1-y_i)\log(1-p_i)\big)", r"+ (1-y_i)(1-\log p_i)\big)"),
         (r"&= q\,(1 - q)", r"&= q\,(1 + q)"),
         (r"&= -\frac{1}{n}\log\mathcal{L}", r"&= -\log\mathcal{L}"),
         (r"&= \log\big(1 + e^{-m_i}\big)", r"&= \log\big(1 + e^{m_i}\big)"),
