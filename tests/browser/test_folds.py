@@ -21,12 +21,17 @@ def test_the_sections_are_folded_and_a_key_opens_one(visit):
     assert page.faults == []
 
 
-@pytest.mark.parametrize(
-    "link", ["#momentum-and-adam", "#equation-momentum-update", "?highlight=velocity"]
-)
-def test_a_link_or_a_search_opens_the_section_that_it_leads_to(visit, link):
+@pytest.mark.parametrize("link", ["#momentum-and-adam", "#equation-momentum-update"])
+def test_a_link_opens_the_section_that_it_leads_to(visit, link):
     page = visit(PAGE + link, script=STILL_FIGURES)
     expect(page.get_by_text("steps along a")).to_be_visible()
+    expect(page.locator(".lb-further[open]")).to_have_count(1)
+
+
+def test_a_search_opens_the_section_that_has_its_words(visit):
+    page = visit("search.html?q=Velocity", script=STILL_FIGURES)
+    page.locator("ul.search a", has_text="7. Stochastic").first.press("Enter")
+    expect(page.get_by_text("steps along a velocity")).to_be_visible()
     expect(page.locator(".lb-further[open]")).to_have_count(1)
 
 

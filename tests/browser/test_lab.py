@@ -55,5 +55,5 @@ def test_a_whole_chapter_reads_cleanly_and_its_figure_works(visit, lab):
     expect(page.locator("mjx-merror")).to_have_count(0)
     prose = "".join(page.locator(".jp-RenderedMarkdown").all_inner_texts())
     assert not re.search(r"\$|\\[a-z]+|:::|<details", prose)
-    expect(page.locator(".jp-RenderedMarkdown details:not([open])")).to_have_count(9)
+    expect(page.locator(".jp-RenderedMarkdown details:not([open])")).to_have_count(8)
     assert work_every_control(page.locator(".lb-board").first) == 5

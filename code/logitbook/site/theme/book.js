@@ -15,17 +15,22 @@ const watcher = new ResizeObserver((entries) => {
 });
 for (const box of document.querySelectorAll("article :is(pre, table, .lb-steps, .lb-relations)")) watcher.observe(box);
 
-// A link to a folded section, to something inside one, or to a word that search found there, opens it.
-function unfold() {
-  for (const found of document.querySelectorAll(":target, .highlighted")) {
-    const fold = found.closest(".lb-further") ?? found.querySelector(":scope > .lb-further");
-    if (!fold || fold.open) continue;
-    fold.open = true;
-    if (found.matches(":target")) found.scrollIntoView();
-  }
+// A link to a folded section, or to something inside one, opens it.
+function unfoldTarget() {
+  const target = document.querySelector(":target");
+  const fold = target?.closest(".lb-further") ?? target?.querySelector(":scope > .lb-further");
+  if (!fold || fold.open) return;
+  fold.open = true;
+  target.scrollIntoView();
 }
-addEventListener("hashchange", unfold);
-addEventListener("load", () => setTimeout(unfold, 50)); // after the theme has marked the words
+addEventListener("hashchange", unfoldTarget);
+addEventListener("load", unfoldTarget);
+
+// So does a search that led here, if the section has all of its words.
+const sought = new URLSearchParams(document.referrer.split("/search.html")[1]).get("q")?.toLowerCase().match(/\S+/g);
+for (const fold of document.querySelectorAll(".lb-further")) {
+  if (sought?.every((word) => fold.textContent.toLowerCase().includes(word))) fold.open = true;
+}
 
 // The scripts of figures and exercises cannot say that they never ran.
 addEventListener("load", () => {
