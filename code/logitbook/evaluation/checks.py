@@ -60,7 +60,7 @@ def checked_number(value: ArrayLike, name: str) -> float:
 
 
 def checked_costs(false_positive: float, false_negative: float) -> tuple[float, float]:
-    """The prices of the two mistakes: neither negative, and not both zero."""
+    """The costs of the two mistakes: neither negative, and not both zero."""
     costs = (
         checked_number(false_positive, "false_positive"),
         checked_number(false_negative, "false_negative"),

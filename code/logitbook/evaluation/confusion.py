@@ -62,7 +62,7 @@ class Confusion:
         return 2 * self.tp / require(total, "F1", "no row has label 1 or is predicted 1")
 
     def cost(self, *, false_positive: float, false_negative: float) -> float:
-        """The total price of the mistakes, given the price of one of each kind."""
+        """The total cost of the mistakes, given the cost of one of each kind."""
         alarm, miss = checked_costs(false_positive, false_negative)
         return alarm * self.fp + miss * self.fn
 

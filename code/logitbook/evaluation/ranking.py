@@ -33,7 +33,11 @@ class PrecisionRecallCurve(NamedTuple):
     thresholds: Vector
 
 
-def sweep(y: ArrayLike, scores: ArrayLike, sample_weight: ArrayLike | None = None) -> Sweep:
+def sweep(
+    y: ArrayLike,
+    scores: ArrayLike,
+    sample_weight: ArrayLike | None = None,
+) -> Sweep:
     """The counts at every threshold, from one sort and two running sums."""
     y, scores, counts = checked_rows(y, scores, "scores", sample_weight)
     order = np.argsort(-scores)
@@ -41,7 +45,8 @@ def sweep(y: ArrayLike, scores: ArrayLike, sample_weight: ArrayLike | None = Non
     # No threshold can part equal scores, so keep only the last of each run.
     last = np.append(scores[1:] != scores[:-1], True)
     fp, tp = np.cumsum(counts * (1 - y))[last], np.cumsum(counts * y)[last]
-    return Sweep(np.append(0, fp), np.append(0, tp), np.append(np.inf, scores[last]))
+    thresholds = np.append(np.inf, scores[last])
+    return Sweep(np.append(0, fp), np.append(0, tp), thresholds)
 
 
 def roc_curve(y: ArrayLike, scores: ArrayLike, sample_weight: ArrayLike | None = None) -> RocCurve:

@@ -96,7 +96,7 @@ def race(step: float = 1.0, shrink: bool = False, shown: int = RACE) -> Scene:
         [
             f"{shown:,} rows buy {shown:,} steps of 1 row, {shown // 10} of 10 rows, "
             f"or {shown // ROWS} of all 100.",
-            f"Mean height over the last {lately} rows: {', '.join(standings)}.",
+            f"Above the minimum, on average over the last {lately} rows: {', '.join(standings)}.",
         ],
     )
 

@@ -126,7 +126,7 @@ def three_views(strength: float = 10**-0.9, name: str = "L1") -> Scene:
         "It meets L2's disc off the axes, so neither weight vanishes.",
         [
             f"w₁ is {_weight(w[0])}, and w₂ is {_weight(w[1])}.",
-            f"Loss {loss:.3f} + penalty {penalty.value(w):.3f} = {model.objective:.3f}.",
+            f"Loss {loss:.3f}, penalty {penalty.value(w):.3f}, objective {model.objective:.3f}.",
         ],
     )
 

@@ -55,7 +55,7 @@ class Objective:
         return np.where(self.penalised, self.penalty.prox(theta, step), theta)
 
     def steepest_slope(self, theta: Vector) -> Vector:
-        """The gradient or, at a kink, the shortest of the slopes there. It is 0 at the minimum."""
+        """The gradient or, at a corner, the shortest subgradient. It is 0 at the minimum."""
         smooth = self.loss.gradient(theta) + self.penalty.l2 * self.penalised * theta
         kink: Vector = np.where(self.penalised, self.penalty.l1, 0.0)
         return np.where(theta == 0, soft_threshold(smooth, kink), smooth + kink * np.sign(theta))

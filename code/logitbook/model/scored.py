@@ -96,7 +96,7 @@ class ScoredObjective:
         return self.likelihood.margins(self.design.product(theta))
 
     def exact_gradient(self, point: Point) -> Vector:
-        """The point's gradient, summed so that large pulls which cancel cannot hide a tiny one."""
+        """The point's gradient, summed so that large terms which cancel cannot hide a tiny one."""
         pieces = [self.likelihood.gathered(piece) for piece in split(self.pulls(point))]
         return self.l2 * point.theta - self.design.exact_total(pieces)
 

@@ -52,13 +52,13 @@ class SoftmaxLoss:
     def gradient(self, theta: ArrayLike) -> Vector:
         """(P - Y)^T X / n, with its rows laid end to end."""
         P = softmax(self.scores(theta))
-        P_minus_Y = self._errors(P)
-        return (P_minus_Y.T @ self.X / self.rows).ravel()
+        errors = self._polished(P - self.Y)
+        return (errors.T @ self.X / self.rows).ravel()
 
-    def _errors(self, P: Matrix) -> Matrix:
-        """P - Y, with each row multiplied by its sample weight."""
+    def _polished(self, errors: Matrix) -> Matrix:
+        """The errors to full precision, with each row multiplied by its sample weight."""
         # For the own class, p - 1 is minus the sum of the others, which keeps its digits.
-        others = P * ~self.Y
+        others = errors * ~self.Y
         return (others - self.Y * others.sum(axis=1, keepdims=True)) * self.counts[:, None]
 
     def hessian(self, theta: ArrayLike) -> Matrix:

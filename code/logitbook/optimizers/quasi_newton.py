@@ -29,7 +29,7 @@ def lbfgs(loss: Loss, start: Vector, memory: int = 10) -> Iterator[Vector]:
 
 
 def inverse_hessian_times(vector: Vector, pairs: Sequence[tuple[Vector, Vector]]) -> Vector:
-    """B @ vector, for the B that these (move, change of gradient) pairs build."""
+    """inverse(B) @ vector, for the B that these (move, change of gradient) pairs build."""
     shares = []
     for move, change in reversed(pairs):
         shares.append(move @ vector / (move @ change))

@@ -19,4 +19,5 @@ def irls(X: ArrayLike, y: ArrayLike, start: Vector) -> Iterator[Vector]:
         weights = np.maximum(sigmoid(z) * sigmoid(-z), 1e-300)
         response = z + (loss.y - sigmoid(z)) / weights
         weighted = loss.X.T * weights
-        theta = np.linalg.solve(weighted @ loss.X, weighted @ response).astype(float)
+        solution = np.linalg.solve(weighted @ loss.X, weighted @ response)
+        theta = solution.astype(float)
