@@ -83,6 +83,7 @@ def response(control: Locator) -> tuple[float, float]:
 
 
 def report_figures(page: Page) -> None:
+    page.locator(".lb-further").evaluate_all("folds => folds.forEach(fold => fold.open = true)")
     for figure in page.locator(".lb-live").all():
         name = figure.evaluate("f => JSON.parse(f.dataset.figure).name")
         kinds = {
@@ -106,6 +107,7 @@ def report(site: Path) -> None:
         threading.Thread(target=running.serve_forever, daemon=True).start()
         root = f"http://127.0.0.1:{running.server_port}/chapters/"
         chapters = sorted(path.name for path in site.glob("chapters/[0-9]*.html"))
+        chapters.append("f-primer.html")
         browser = playwright.chromium.launch(executable_path=find_chromium())
         seconds, megabytes = sorted(
             first_visit(browser, root + chapters[0], site) for _ in range(5)
