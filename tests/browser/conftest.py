@@ -16,9 +16,10 @@ expect.set_options(timeout=20_000)
 WIDE = {"width": 1280, "height": 900}
 
 
-def is_fault(message):
+def record(faults, error):
     # Firefox says this of a formula that it lays out while only half of it has arrived.
-    return message.type == "error" and "Incorrect number of children" not in message.text
+    if "Incorrect number of children" not in error:
+        faults.append(error)
 
 
 @contextmanager
@@ -98,8 +99,8 @@ def visit(browser, engine, address, regulars):
             context = context or stack.enter_context(browser.new_context(**options))
             page = stack.enter_context(context.new_page())
             page.faults = faults = []
-            page.on("console", lambda m: is_fault(m) and faults.append(m.text))
-            page.on("pageerror", lambda error: faults.append(str(error)))
+            page.on("console", lambda m: m.type == "error" and record(faults, m.text))
+            page.on("pageerror", lambda error: record(faults, str(error)))
             page.on("requestfailed", lambda request: faults.append(request.url))
             if script:
                 page.add_init_script(script)

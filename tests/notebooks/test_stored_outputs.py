@@ -41,4 +41,4 @@ def test_a_changed_formula_fails_nbval(tmp_path):
         text=True,
     )
     assert "1 failed" in result.stdout
-    assert "cut at 5.5 hours" in result.stdout
+    assert "line is ½ at" in result.stdout
