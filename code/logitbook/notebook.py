@@ -15,8 +15,7 @@ from matplotlib.figure import Figure
 from logitbook.drawing import Scene
 from logitbook.drawing.mpl import STYLE
 from logitbook.drawing.palette import PALETTE
-from logitbook.drawing.svg import to_html
-from logitbook.live.picture import CSS
+from logitbook.drawing.svg import CSS, to_html
 from logitbook.tabulation import Cell, tabulate
 
 __all__ = ["PALETTE", "plot", "show", "show_table", "source"]

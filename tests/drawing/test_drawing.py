@@ -8,10 +8,9 @@ from PIL import Image
 from logitbook.drawing import Axis, Handle, Label, Line, Panel, Points, Scene, contours
 from logitbook.drawing.animation import animate
 from logitbook.drawing.palette import PALETTE
-from logitbook.drawing.svg import to_html
+from logitbook.drawing.svg import CSS, to_html
 from logitbook.drawing.svg_file import to_svg
 from logitbook.figures.ch06 import classic
-from logitbook.live.picture import CSS
 
 X, Y = Axis("x", 0, 10), Axis("y", 1, 100, log=True)
 

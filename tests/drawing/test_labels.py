@@ -12,8 +12,7 @@ from logitbook.drawing import Axis, Handle, Label, Panel, Points
 from logitbook.drawing.frame import frame_of
 from logitbook.drawing.labels import lay_out
 from logitbook.drawing.lettering import FONT_SIZE, text_width
-from logitbook.drawing.svg import BANDS
-from logitbook.live.picture import CSS
+from logitbook.drawing.svg import BANDS, CSS
 
 X = Axis("", 0, 1)
 

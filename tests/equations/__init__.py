@@ -1,6 +1,6 @@
 """Tests of the book's displayed equations. A chapter's spec imports its vocabulary from here."""
 
-from tests.equations.checker.kinds import (
+from logitbook.equations.kinds import (
     Between,
     Binary,
     Classes,
@@ -14,7 +14,7 @@ from tests.equations.checker.kinds import (
     Simplex,
     Subset,
 )
-from tests.equations.checker.spec import Scope, Spec
+from logitbook.equations.spec import Scope, Spec
 
 __all__ = [
     "Between",

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.equations.checker.book import find_pages
+from tests.equations.book import find_pages
 
 SPECS = Path(__file__).with_name("chapters")
 PAGES = find_pages(Path(__file__).parents[2] / "chapters", SPECS)

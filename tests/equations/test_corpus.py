@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.equations.checker.book import find_pages
+from tests.equations.book import find_pages
 
 CORPUS = Path(__file__).with_name("corpus")
 

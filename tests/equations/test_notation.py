@@ -3,6 +3,7 @@
 import mpmath
 import pytest
 
+from logitbook.equations.chapter import Display, failures
 from tests.equations import (
     Classes,
     OneOf,
@@ -13,8 +14,6 @@ from tests.equations import (
     Simplex,
     Spec,
 )
-from tests.equations.checker.chapter import failures
-from tests.equations.checker.pages import Display
 
 SPEC = Spec(
     symbols={

@@ -4,8 +4,9 @@ import json
 
 import pytest
 
-from tests.equations.checker.book import find_pages
-from tests.equations.checker.pages import Display, find_displays
+from logitbook.equations.chapter import Display
+from tests.equations.book import find_pages
+from tests.equations.pages import find_displays
 
 
 @pytest.mark.parametrize(

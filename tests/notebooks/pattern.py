@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import nbformat
 
-from logitbook.site.steps import split_steps
+from logitbook.equations.steps import split_steps
 from tests.book import CHAPTERS, PRIMER
-from tests.equations.checker.pages import find_displays
+from tests.equations.pages import find_displays
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""The room around and inside a panel's axes, in pixels. live/picture.css lays it out on a page."""
+"""The room around and inside a panel's axes, in pixels. picture.css lays it out on a page."""
 
 import math
 from dataclasses import dataclass

@@ -4,7 +4,7 @@ from typing import Literal, TypeAlias
 
 Colour: TypeAlias = Literal["ink", "grey", "blue", "orange", "green", "purple", "gold", "sky"]
 
-# Class 0 is always blue and class 1 orange. The same shades stand in live/picture.css, beside
+# Class 0 is always blue and class 1 orange. The same shades stand in picture.css, beside
 # the lighter ones for a dark page.
 PALETTE: dict[Colour, str] = {
     "ink": "#222832",

@@ -1,13 +1,14 @@
 """Draw a Scene as HTML and SVG.
 
 Every position is a percentage of its panel, so a panel stretches to any width while its text,
-markers and strokes keep their size. live/picture.css supplies the layout and the colours.
+markers and strokes keep their size. picture.css supplies the layout and the colours.
 """
 
 from collections.abc import Sequence
 from functools import lru_cache
 from html import escape
 from itertools import groupby, pairwise
+from pathlib import Path
 
 from logitbook.drawing.edges import places
 from logitbook.drawing.frame import COLUMN, RING, Frame, frame_of
@@ -15,6 +16,7 @@ from logitbook.drawing.labels import Spot, lay_out
 from logitbook.drawing.scene import Handle, Label, Panel, Scene
 from logitbook.drawing.svg_marks import label, layers, swatch
 
+CSS = Path(__file__).with_name("picture.css").read_text(encoding="utf-8")
 # Labels are laid out for each band of a plot's width, and picture.css shows the band that applies.
 BANDS = (0, 170, 220, 290, 400, 900)
 BELOW = RING + 31  # the room for the x axis's text

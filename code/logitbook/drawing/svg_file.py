@@ -13,7 +13,7 @@ from logitbook.drawing.svg_marks import STRETCH, UNITS, swatch
 
 WIDTH = 780
 _LINE, _GAP = 18, 8  # the height of a line of text, and the space around a panel
-# What live/picture.css does for a page, in the plain CSS that drawing programs read.
+# What picture.css does for a page, in the plain CSS that drawing programs read.
 _STYLE = "".join(f".lb-{name}{{color:{shade}}}" for name, shade in PALETTE.items()) + (
     "svg{overflow:visible}svg.lb-clip{overflow:hidden}text{fill:currentColor;white-space:pre}"
     f".lb-axes rect,.lb-axes line{{fill:none;stroke:{PALETTE['grey']};stroke-opacity:.6}}"

@@ -5,8 +5,9 @@ from pathlib import Path
 import anywidget
 import traitlets
 
+from logitbook.drawing.svg import CSS
+
 _HERE = Path(__file__).parent
-CSS = (_HERE / "picture.css").read_text(encoding="utf-8")
 
 
 class Picture(anywidget.AnyWidget):

@@ -12,7 +12,7 @@ from nbclient import NotebookClient
 from sphinx import builders
 from sphinx.application import Sphinx
 
-from logitbook.live.picture import CSS
+from logitbook.drawing.svg import CSS
 from logitbook.site import maths
 from logitbook.site.folds import fold_further_sections
 from logitbook.site.outputs import write_outputs

@@ -15,8 +15,8 @@ from sphinx.transforms import SphinxTransform
 from sphinx.util import logging
 from sphinx.writers.html5 import HTML5Translator
 
+from logitbook.equations.steps import split_relations, split_steps
 from logitbook.site import katex
-from logitbook.site.steps import split_relations, split_steps
 
 _LOG = logging.getLogger(__name__)
 _WORDS = re.compile(r"(?<![_^{])\\text\{([^{}$\\]*)\}")

@@ -2,15 +2,16 @@
 
 from collections.abc import Callable, Iterator
 from functools import cache, reduce, singledispatch
+from typing import Any
 
 import numpy as np
 from mpmath import mp, mpf
 
-from tests.equations.checker import arithmetic, tree
-from tests.equations.checker.arithmetic import Sizeless, Value, entries, integer, scalar
-from tests.equations.checker.errors import EquationError, FreeIndexError, NoInterceptError
-from tests.equations.checker.point import Point
-from tests.equations.checker.relations import holds
+from logitbook.equations import arithmetic, tree
+from logitbook.equations.arithmetic import Sizeless, Value, entries, integer, scalar
+from logitbook.equations.errors import EquationError, FreeIndexError, NoInterceptError
+from logitbook.equations.point import Point
+from logitbook.equations.relations import holds
 
 
 @singledispatch
@@ -19,9 +20,7 @@ def evaluate(node: tree.Node, point: Point) -> Value:
     raise NotImplementedError(type(node))
 
 
-def over(
-    letter: str, point: Point, function: Callable[[Point], object]
-) -> Iterator[tuple[int, object]]:
+def over(letter: str, point: Point, function: Callable[[Point], Any]) -> Iterator[tuple[int, Any]]:
     """Each value of an index, with the function's result there."""
     bounds = point.sample.namespace.ranges.get(letter.rstrip("'"))
     if bounds is None:
@@ -42,7 +41,7 @@ def assemble(letters: tuple[str, ...], body: tree.Node, point: Point) -> Value:
     return arithmetic.stack([part for _, part in parts])
 
 
-def everywhere(point: Point, function: Callable[[Point], object]) -> list:
+def everywhere(point: Point, function: Callable[[Point], object]) -> list[Any]:
     """The function's results at every value of every index that it turns out to need."""
     try:
         return [function(point)]
@@ -86,6 +85,7 @@ def _operation(node: tree.Operation, point: Point) -> Value:
         return arithmetic.norm(evaluate(node.operands[0], point), "F")
     values = [evaluate(operand, point) for operand in node.operands]
     result = arithmetic.OPERATIONS[node.name](*values)
+    point.sample.spend(getattr(result, "size", 1))
     if node.name in ("abs", "sign") and not isinstance(values[0], frozenset):
         for entry in entries(values[0]):
             point.sample.took(node, entry > 0)
@@ -148,6 +148,7 @@ def _table(node: tree.Table, point: Point) -> Value:
 @evaluate.register
 def _reduction(node: tree.Reduction, point: Point) -> Value:
     def term(inner: Point) -> Value | None:
+        point.sample.spend(1)
         included = node.condition is None or is_true(node.condition, inner)
         return evaluate(node.body, inner) if included else None
 

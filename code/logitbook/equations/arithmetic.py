@@ -6,11 +6,14 @@ A column vector has one axis. A row vector is a matrix with one row.
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
+from typing import Any, TypeAlias
 
 import numpy as np
 from mpmath import mp, mpf
 
-from tests.equations.checker.errors import EquationError, NotANumberError
+from logitbook.equations.errors import EquationError, NotANumberError, ShapeError, TooLargeError
+
+LARGEST = 10_000  # binary digits, in a number that goes into a power or a function
 
 
 @dataclass(frozen=True)
@@ -28,12 +31,12 @@ class Sizeless:
             "identity": len(shape) == 2 and shape[0] == shape[1],
         }
         if not fits[self.form]:
-            raise EquationError(f"{describe(self)} cannot stand for {_describe(shape)}")
+            raise ShapeError(f"{describe(self)} cannot stand for {_describe(shape)}")
         pattern = np.eye(shape[0]) if self.form == "identity" else np.ones(shape)
         return each(lambda entry: self.scale * int(entry), pattern)
 
 
-Value = mpf | np.ndarray | Sizeless | frozenset
+Value: TypeAlias = Any  # an mpf, an array of them, a Sizeless or a frozenset
 
 
 def is_array(value: Value) -> bool:
@@ -49,7 +52,7 @@ def shape_of(value: Value) -> tuple[int, ...]:
 def _describe(shape: tuple[int, ...]) -> str:
     if len(shape) < 2:
         return f"a vector of {shape[0]}" if shape else "a scalar"
-    return "a " + "×".join(map(str, shape)) + " matrix"
+    return f"a row of {shape[1]}" if shape[0] == 1 else f"a {' × '.join(map(str, shape))} matrix"
 
 
 def describe(value: Value) -> str:
@@ -74,7 +77,7 @@ def integer(value: Value) -> int:
     return int(value)
 
 
-def each(function: Callable, value: Value) -> Value:
+def each(function: Callable[..., Any], value: Value) -> Value:
     return np.frompyfunc(function, 1, 1)(value) if shape_of(value) else function(value)
 
 
@@ -93,20 +96,22 @@ def alike(a: Value, b: Value) -> tuple[Value, Value]:
     if isinstance(b, Sizeless):
         b = b.sized(shape_of(a))
     if shape_of(a) != shape_of(b):
-        raise EquationError(f"{describe(a)} meets {describe(b)}, and nothing broadcasts")
+        raise ShapeError(f"{describe(a)} meets {describe(b)}, and nothing broadcasts")
     return a, b
 
 
-def _entrywise(function: Callable) -> Callable:
+def _entrywise(function: Callable[..., Any]) -> Callable[..., Any]:
     return lambda a, b: function(*alike(a, b))
 
 
-def _real(function: Callable) -> Callable:
+def _real(function: Callable[..., Any]) -> Callable[..., Any]:
     return partial(_real_value, function, mp.prec)
 
 
 @lru_cache(maxsize=2**16)  # a derivative's step leaves most arguments as they were
-def _real_value(function: Callable, _precision: int, *arguments: mpf) -> mpf:
+def _real_value(function: Callable[..., Any], _precision: int, *arguments: mpf) -> mpf:
+    if any(argument and abs(mp.mag(argument)) > LARGEST for argument in arguments):
+        raise TooLargeError("a number in it has thousands of digits")
     result = function(*arguments)
     if not isinstance(result, mpf) or not mp.isfinite(result):
         shown = ", ".join(mp.nstr(argument, 6) for argument in arguments)
@@ -126,11 +131,10 @@ def multiply(a: Value, b: Value) -> Value:
     if isinstance(b, Sizeless):
         size = shape_of(a)[-1]
         b = b.sized((size, size) if b.form == "identity" else (size,))
-    if len(shape_of(a)) == 1 and len(shape_of(b)) == 2:
-        a = a[:, None]
-    if a.ndim != 2 or a.shape[1] != b.shape[0]:
-        raise EquationError(f"cannot multiply {describe(a)} by {describe(b)}")
-    product = a @ b
+    left = a[:, None] if len(shape_of(a)) == 1 and len(shape_of(b)) == 2 else a
+    if left.ndim != 2 or left.shape[1] != shape_of(b)[0]:
+        raise ShapeError(f"{describe(a)} cannot multiply {describe(b)}")
+    product = left @ b
     return product[0] if product.shape == (1,) else product
 
 
@@ -140,6 +144,9 @@ def dot(a: Value, b: Value) -> Value:
 
 
 def divide(a: Value, b: Value) -> Value:
+    """Division by a vector is entry by entry."""
+    if np.ndim(b) == 1:
+        return a / b if isinstance(a, mpf) else np.divide(*alike(a, b))
     return multiply(a, 1 / scalar(b))
 
 
@@ -153,12 +160,18 @@ def transpose(a: Value) -> Value:
 
 def _square(a: Value) -> mp.matrix:
     if len(shape_of(a)) != 2 or a.shape[0] != a.shape[1]:
-        raise EquationError(f"expected a square matrix, but found {describe(a)}")
+        raise ShapeError(f"expected a square matrix, but found {describe(a)}")
     return mp.matrix(a.tolist())
 
 
 def power(base: Value, exponent: Value) -> Value:
+    """A matrix multiplies itself, and a vector is raised entry by entry."""
+    if np.ndim(base) == 1:
+        pair = (base, exponent) if isinstance(exponent, mpf) else alike(base, exponent)
+        return np.frompyfunc(_real(mp.power), 2, 1)(*pair)
     if is_array(base):
+        if abs(scalar(exponent)) > 100:
+            raise TooLargeError("a matrix is raised to a power beyond 100")
         return np.array((_square(base) ** integer(exponent)).tolist(), dtype=object)
     return each(lambda entry: _real(mp.power)(scalar(base), entry), exponent)
 
@@ -183,22 +196,22 @@ def eigenvalues(a: Value) -> list[mpf]:
     return list(mp.eigsy((matrix + matrix.T) / 2, eigvals_only=True))
 
 
-def _extreme(choose: Callable) -> Callable:
+def _extreme(choose: Callable[..., Any]) -> Callable[..., Any]:
     def extreme(*values: Value) -> Value:
         if len(values) == 1:
             return choose(entries(values[0]))
         widest = max(values, key=is_array)
-        values = [alike(v, widest)[0] if not isinstance(v, mpf) else v for v in values]
-        return np.frompyfunc(choose, len(values), 1)(*values)
+        sized = [alike(v, widest)[0] if not isinstance(v, mpf) else v for v in values]
+        return np.frompyfunc(choose, len(sized), 1)(*sized)
 
     return extreme
 
 
-def _elementwise(function: Callable) -> Callable:
+def _elementwise(function: Callable[..., Any]) -> Callable[..., Any]:
     return lambda a: each(_real(function), a)
 
 
-OPERATIONS: dict[str, Callable] = {
+OPERATIONS: dict[str, Callable[..., Any]] = {
     "add": _entrywise(lambda a, b: a + b),
     "subtract": _entrywise(lambda a, b: a - b),
     "elementwise": _entrywise(lambda a, b: a * b),

@@ -7,16 +7,23 @@ from functools import partial
 
 from mpmath import mp
 
-from tests.equations.checker.claims import read_claims, read_rows
-from tests.equations.checker.errors import EquationError, UnreadableError
-from tests.equations.checker.judge import check_claim, check_definition, check_tie
-from tests.equations.checker.namespace import Namespace
-from tests.equations.checker.pages import Display
-from tests.equations.checker.slopes import DIGITS
-from tests.equations.checker.spec import DEFAULTS, Scope, Spec
-from tests.equations.checker.tokens import cut, scan
+from logitbook.equations.claims import Claim, read_claims, read_rows
+from logitbook.equations.errors import EquationError, UnreadableError
+from logitbook.equations.judge import check_claim, check_definition, check_tie
+from logitbook.equations.namespace import Namespace
+from logitbook.equations.slopes import DIGITS
+from logitbook.equations.spec import DEFAULTS, Scope, Spec
 
 _STRAY = "this is not a $$ block: put $$ ... $$ between blank lines, and use no other form"
+
+
+@dataclass(frozen=True)
+class Display:
+    """One displayed equation. Without a label it is named by its place on the page, as #3."""
+
+    label: str
+    latex: str
+    stray: bool = False  # written so that MyST does not see a $$ block
 
 
 @dataclass(frozen=True)
@@ -35,12 +42,12 @@ def failures(displays: list[Display], spec: Spec, start: int = 0) -> Iterator[Fa
     groups = {(key,) if isinstance(key, str) else key: s for key, s in spec.scopes.items()}
     yield from _label_failures(labels, [label for group in groups for label in group])
     yield from _dagger_failures(displays, spec)
-    chapter = _open(spec, Namespace(DEFAULTS))
+    chapter = Namespace(spec, Namespace(DEFAULTS))
     local: dict[tuple[str, ...], Namespace] = {}
     for number, display in enumerate(displays):
-        group = next((group for group in groups if display.label in group), None)
+        group = next((group for group in groups if display.label in group), ())
         if group and group not in local:
-            local[group] = _open(groups[group], chapter)
+            local[group] = Namespace(groups[group], chapter)
         namespace, example = local.get(group, chapter), bool(group and groups[group].symbols)
         yield from _display_failures(display, namespace, example, judged=number >= start)
     for group, namespace in local.items():
@@ -61,16 +68,6 @@ def planted_problem(displays: list[Display], spec: Spec, old: str, new: str) -> 
     if isinstance(failure.error, UnreadableError):
         return f"'{new}' is unreadable, and should be false instead: {failure}"
     return ""
-
-
-def _open(scope: Scope, parent: Namespace) -> Namespace:
-    namespace = Namespace(scope, parent)
-    for latex in scope.definitions:
-        sides = [side for _, side in cut(scan(latex), {":="})]
-        if len(sides) != 2:
-            raise UnreadableError(f"a spec's definition needs exactly one := but is {latex}")
-        namespace.define(*sides)
-    return namespace
 
 
 def _attempt(place: str, latex: object, action: Callable[[], object]) -> list[Failure]:
@@ -101,7 +98,7 @@ def _display_failures(
         return
     checks = []
 
-    def prepare(claim) -> None:
+    def prepare(claim: Claim) -> None:
         if claim.relation == ":=":
             definition = namespace.define(claim.left, claim.right)
             checks.append((claim, partial(check_definition, claim, definition, namespace)))

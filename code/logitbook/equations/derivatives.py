@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from tests.equations.checker import tree
-from tests.equations.checker.arithmetic import Value, is_array, shape_of, stack
-from tests.equations.checker.calls import arguments_of, choose, enter
-from tests.equations.checker.errors import EquationError
-from tests.equations.checker.evaluate import evaluate
-from tests.equations.checker.names import THETA_SYMBOL, is_known, rebind
-from tests.equations.checker.point import Point, replaced
-from tests.equations.checker.slopes import slope
+from logitbook.equations import tree
+from logitbook.equations.arithmetic import Value, is_array, shape_of, stack
+from logitbook.equations.calls import arguments_of, choose, enter
+from logitbook.equations.errors import EquationError
+from logitbook.equations.evaluate import evaluate
+from logitbook.equations.names import THETA_SYMBOL, is_known, rebind
+from logitbook.equations.point import Point, replaced
+from logitbook.equations.slopes import slope
 
 
 def differentiate(body: tree.Node, variables: tuple[tree.Symbol, ...], point: Point) -> Value:
@@ -26,12 +26,11 @@ def differentiate(body: tree.Node, variables: tuple[tree.Symbol, ...], point: Po
 
     if not is_array(start):
         return slope(lambda step: at(start + step))
-    slopes = stack(
-        [
-            slope(lambda step, k=k: at(replaced(start, k, start[k] + step)))
-            for k in np.ndindex(start.shape)
-        ]
-    )
+
+    def along(k: tuple[int, ...]) -> Value:
+        return slope(lambda step: at(replaced(start, k, start[k] + step)))
+
+    slopes = stack([along(k) for k in np.ndindex(start.shape)])
     return np.moveaxis(slopes, 0, -1).reshape(shape_of(slopes[0]) + start.shape)
 
 
@@ -57,9 +56,9 @@ def _derivative(node: tree.Derivative, point: Point) -> Value:
     if isinstance(body, tree.Call) and (head := _head(body, point)):
         # The derivative of J(hat theta) by theta is that of J, taken at hat theta.
         for formal, actual in zip(head.arguments, body.arguments, strict=False):
-            symbols = isinstance(formal, tree.Symbol) and isinstance(actual, tree.Symbol)
-            moved = symbols and formal.key == variable.key != actual.key
-            if moved and actual.letter == formal.letter:
+            if not (isinstance(formal, tree.Symbol) and isinstance(actual, tree.Symbol)):
+                continue
+            if formal.key == variable.key != actual.key and actual.letter == formal.letter:
                 body, point = _at_arguments(body, point)
                 break
     return differentiate(body, node.variables, point)

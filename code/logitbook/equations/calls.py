@@ -1,18 +1,19 @@
 """Apply a function that a chapter defines, or that its spec supplies."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from typing import Any
 
 import numpy as np
 
-from tests.equations.checker import tree
-from tests.equations.checker.arithmetic import Value, alike, is_array
-from tests.equations.checker.chance import evaluate_chance
-from tests.equations.checker.errors import EquationError
-from tests.equations.checker.evaluate import assemble, evaluate
-from tests.equations.checker.names import is_known, rebind
-from tests.equations.checker.namespace import Function, outcome
-from tests.equations.checker.point import Point
-from tests.equations.checker.slopes import slope
+from logitbook.equations import tree
+from logitbook.equations.arithmetic import Value, alike, is_array
+from logitbook.equations.chance import evaluate_chance
+from logitbook.equations.errors import EquationError
+from logitbook.equations.evaluate import assemble, evaluate
+from logitbook.equations.names import is_known, rebind
+from logitbook.equations.namespace import Function, outcome
+from logitbook.equations.point import Point
+from logitbook.equations.slopes import slope
 
 
 @evaluate.register
@@ -21,25 +22,27 @@ def _call(node: tree.Call, point: Point) -> Value:
     if namespace.is_chance(name.function_name):
         return evaluate_chance(node, point)
     while name.function_name not in namespace:
-        name, order = name.unprimed(), order + 1
-        if name is None:
+        if (unprimed := name.unprimed()) is None:
             raise EquationError(f"{node.function} is not a function here")
+        name, order = unprimed, order + 1
     node = tree.Call(name, node.arguments, node.separators)
     values = [evaluate(argument, point) for argument in arguments_of(node)]
     if not namespace.functions(name.function_name):
-        function = namespace.python[name.function_name]
-        return _derivative(lambda *v: point.sample.adopt(function(*v)), name, values, order)
+        supplied = namespace.python[name.function_name]
+        return _derivative(lambda *v: point.sample.adopt(supplied(*v)), name, values, order)
     function = choose(node, values, point)
     return _derivative(lambda *v: apply(function, node, v, point, not order), name, values, order)
 
 
-def _derivative(function: Callable, name: tree.Symbol, values: list[Value], order: int) -> Value:
+def _derivative(
+    function: Callable[..., Any], name: tree.Symbol, values: list[Value], order: int
+) -> Value:
     """A prime differentiates by the first argument in brackets, entry by entry."""
     if not order:
         return function(*values)
     k = len(name.subscripts)
 
-    def moved(step):
+    def moved(step: Value) -> Value:
         shifted = [*values[:k], values[k] + step, *values[k + 1 :]]
         return _derivative(function, name, shifted, order - 1)
 
@@ -78,14 +81,22 @@ def choose(call: tree.Call, values: list[Value], point: Point) -> Function:
     return max(candidates, key=resemblance) if len(candidates) > 1 else candidates[0]
 
 
-def enter(function: Function, call: tree.Call, values, point: Point, as_written=True) -> Point:
+def enter(
+    function: Function,
+    call: tree.Call,
+    values: Sequence[Value],
+    point: Point,
+    as_written: bool = True,
+) -> Point:
     """The point at which the function's parameters have those values."""
     namespace = point.sample.namespace
     pairs = list(zip(function.parameters, arguments_of(call), values, strict=True))
     inner = point
     for parameter, argument, _ in pairs:
         # P(y_i) called as P(y_1) sets i to 1.
-        if isinstance(parameter, tree.Symbol) and getattr(argument, "key", None) == parameter.key:
+        if not (isinstance(parameter, tree.Symbol) and isinstance(argument, tree.Symbol)):
+            continue
+        if argument.key == parameter.key:
             for formal, actual in zip(parameter.subscripts, argument.subscripts, strict=False):
                 if namespace.is_index(letter := tree.letter_of(formal)):
                     inner = inner.at({letter: evaluate(actual, point)})
@@ -99,12 +110,18 @@ def enter(function: Function, call: tree.Call, values, point: Point, as_written=
     return inner
 
 
-def apply(function: Function, call: tree.Call, values, point: Point, as_written=True) -> Value:
+def apply(
+    function: Function,
+    call: tree.Call,
+    values: Sequence[Value],
+    point: Point,
+    as_written: bool = True,
+) -> Value:
     """A function of scalars applies to arrays entry by entry."""
     spread = [
         k
         for k, (p, value) in enumerate(zip(function.parameters, values, strict=True))
-        if is_array(value) and not (p.bold or p.capital)
+        if is_array(value) and isinstance(p, tree.Symbol) and not (p.bold or p.capital)
     ]
     if not spread:
         inner = enter(function, call, values, point, as_written)

@@ -4,10 +4,11 @@ import re
 from collections import deque
 from collections.abc import Callable, Container, Iterator
 from dataclasses import replace
+from typing import Any
 
-from tests.equations.checker import tree
-from tests.equations.checker.errors import UnreadableError
-from tests.equations.checker.tokens import GAP, RELATIONS, Token, Tokens, cut, spell, ungroup
+from logitbook.equations import tree
+from logitbook.equations.errors import UnreadableError
+from logitbook.equations.tokens import GAP, RELATIONS, Token, Tokens, cut, spell, ungroup
 
 Terminal = tuple[str, object]
 
@@ -52,7 +53,10 @@ class Lexer:
     """Reads one expression. Arguments in braces go back through `parse`."""
 
     def __init__(
-        self, tokens: Tokens, functions: Container[tuple], parse: Callable[[Tokens], tree.Node]
+        self,
+        tokens: Tokens,
+        functions: Container[tuple[Any, ...]],
+        parse: Callable[[Tokens], tree.Node],
     ) -> None:
         self.rest = deque(tokens)
         self.functions = functions
@@ -80,7 +84,7 @@ class Lexer:
             raise UnreadableError("only one digit is raised or lowered: put braces round them all")
         return script
 
-    def _scripts(self) -> dict[str, list[Token]]:
+    def _scripts(self) -> dict[Token, list[Token]]:
         scripts = {}
         while self._peek() in ("_", "^"):
             position = self.rest.popleft()
@@ -145,7 +149,7 @@ class Lexer:
 
     def _number(self, text: str) -> tree.Number:
         while _is_digit(self._peek()) or (self._peek() == "." and "." not in text):
-            text += self.rest.popleft()
+            text += str(self.rest.popleft())
         return tree.Number(text)
 
     def _power(self, script: Tokens) -> Terminal:
@@ -156,7 +160,7 @@ class Lexer:
         nodes = []
         for _, piece in cut(script, {","}):
             if all(isinstance(t, str) and re.fullmatch(r"[a-zA-Z\d']", t) for t in piece):
-                nodes += [self.parse(list(s)) for s in re.findall(r"\w'*", "".join(piece))]
+                nodes += [self.parse(list(s)) for s in re.findall(r"\w'*", spell(piece))]
             else:
                 nodes.append(self.parse(piece))
         return tuple(nodes)
@@ -174,13 +178,14 @@ class Lexer:
         return "DERIVATIVE", variables
 
     def _variables(self, tokens: Tokens) -> list[tree.Symbol]:
+        variable: tree.Node
         match self.parse(tokens):
             case (tree.Symbol() as variable) | tree.Operation("transpose", (variable,)):
                 count = 1
             case tree.Operation("power", (variable, tree.Number(text))) if text.isdigit():
                 count = int(text)
             case _:
-                variable = None
+                variable = tree.Node()
         if not isinstance(variable, tree.Symbol):
             raise UnreadableError(f"cannot differentiate with respect to {spell(tokens)}")
         return [variable] * count
@@ -203,7 +208,8 @@ class Lexer:
         scripts = self._scripts()
         below, *such_that = (piece for _, piece in cut(scripts.get("_", []), {":"}))
         (_, letters), *limits = cut(below, RELATIONS)
-        bounds, condition = (), self.parse(such_that[0]) if such_that else None
+        bounds: tuple[tree.Node, ...] = ()
+        condition = self.parse(such_that[0]) if such_that else None
         if "^" in scripts and [relation for relation, _ in limits] == ["="]:
             bounds = (self.parse(limits[0][1]), self.parse(scripts["^"]))
         elif "^" in scripts or (limits and such_that):
@@ -238,12 +244,12 @@ class Lexer:
 
     def _name(self, token: Token) -> tuple[tree.Symbol, list[Tokens]]:
         """A name with its marks and subscripts, and the powers that stood among them."""
-        symbol, powers = self._letter(token), []
+        symbol, powers = self._letter(token), list[Tokens]()
         while self._peek() in ("_", "^", "'"):
             if self._peek() == "_" and symbol.capital and powers in ([["-", "1"]], [[r"\top"]]):
                 break  # H^{-1}_{jj} is an entry of the inverse.
             position = self.rest.popleft()
-            script = [r"\prime"] if position == "'" else self._script()
+            script: Tokens = [r"\prime"] if position == "'" else self._script()
             if script == [r"\prime"]:
                 symbol = replace(symbol, marks=(*symbol.marks, "'"))
             elif position == "^" and not _LABEL.fullmatch(spell(script)):
@@ -270,10 +276,10 @@ class Lexer:
         if token not in _ACCENTS and token not in _FONTS:
             if not _starts_name([token]):
                 raise UnreadableError(f"{spell([token])} is not in the checker's notation")
-            return tree.Symbol(token)
+            return tree.Symbol(str(token))
         argument = self._argument()
         if token in _FONTS and argument in (["0"], ["1"]):
-            return tree.Symbol(argument[0], bold=True)
+            return tree.Symbol(spell(argument), bold=True)
         if argument[0] in _FONTS and len(argument) == 1:
             argument.append(tuple(self._argument()))
         inner = self.parse(argument)

@@ -2,8 +2,8 @@
 
 from mpmath import mpf
 
-from tests.equations.checker.arithmetic import Value, alike, eigenvalues, entries, scalar
-from tests.equations.checker.errors import EquationError
+from logitbook.equations.arithmetic import Value, alike, eigenvalues, entries, scalar
+from logitbook.equations.errors import EquationError
 
 _TESTS = {
     "=": lambda gap, slack: abs(gap) <= slack,

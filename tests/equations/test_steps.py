@@ -1,6 +1,6 @@
 import pytest
 
-from logitbook.site.steps import Step, split_relations, split_steps
+from logitbook.equations.steps import Step, split_relations, split_steps
 
 
 def test_rows_split_outside_matrices_only():

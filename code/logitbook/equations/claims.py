@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
-from logitbook.site.steps import split_steps
-from tests.equations.checker.errors import UnreadableError
-from tests.equations.checker.tokens import RELATIONS, Token, Tokens, cut, scan, spell
+from logitbook.equations.errors import UnreadableError
+from logitbook.equations.steps import split_steps
+from logitbook.equations.tokens import RELATIONS, Token, Tokens, cut, scan, spell
 
 ARROWS = {r"\iff", r"\implies"}
 _RELATIONS = RELATIONS | {":=", r"\approx", r"\propto"}

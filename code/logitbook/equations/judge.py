@@ -1,23 +1,24 @@
 """Test one claim on enough samples, and make sure that something was really compared."""
 
 from collections.abc import Callable
+from typing import Any, TypeAlias
 
 from mpmath import mp, mpf
 
-from tests.equations.checker import derivatives, tree  # noqa: F401 (registers with evaluate)
-from tests.equations.checker.arithmetic import Sizeless, Value, alike, divide, entries, is_array
-from tests.equations.checker.claims import ARROWS, Claim
-from tests.equations.checker.errors import EquationError, NotANumberError
-from tests.equations.checker.evaluate import assemble, evaluate, everywhere, is_true
-from tests.equations.checker.kinds import Kind
-from tests.equations.checker.names import Reader, is_known, rebind
-from tests.equations.checker.namespace import Definition, Function, Namespace
-from tests.equations.checker.parser import parse_head
-from tests.equations.checker.point import Point
-from tests.equations.checker.relations import holds
-from tests.equations.checker.rounding import allowance, rounded_numbers
-from tests.equations.checker.sample import Sample
-from tests.equations.checker.tokens import scan, spell
+from logitbook.equations import derivatives, tree  # noqa: F401 (registers with evaluate)
+from logitbook.equations.arithmetic import Sizeless, Value, alike, divide, entries, is_array
+from logitbook.equations.claims import ARROWS, Claim
+from logitbook.equations.errors import EquationError, NotANumberError
+from logitbook.equations.evaluate import assemble, evaluate, everywhere, is_true
+from logitbook.equations.kinds import Kind
+from logitbook.equations.names import Reader, is_known, rebind
+from logitbook.equations.namespace import Definition, Function, Namespace
+from logitbook.equations.parser import parse_head
+from logitbook.equations.point import Point
+from logitbook.equations.relations import holds
+from logitbook.equations.rounding import allowance, rounded_numbers
+from logitbook.equations.sample import Sample
+from logitbook.equations.tokens import scan, spell
 
 FEW, MANY, MOST = 3, 20, 60
 _ZEROS = ("0", r"\mathbf0")
@@ -25,7 +26,25 @@ _ZEROS = ("0", r"\mathbf0")
 _BOTH_ZERO, _COMPARED = "both zero", "compared"
 
 
-def check_claim(claim: Claim, namespace: Namespace, example: bool) -> None:
+Points: TypeAlias = Callable[[int, bool], Point]  # from a seed, and whether to draw round numbers
+
+
+class FalseError(EquationError):
+    """The sides have these values at this point."""
+
+    def __init__(self, left: Value, right: Value, point: Point, what: str = "the sides") -> None:
+        super().__init__(f"false {_where(point)}: {what} are {_show(left)} and {_show(right)}")
+        self.left, self.right, self.point = left, right, point
+
+
+def fresh_points(namespace: Namespace) -> Points:
+    """A new sample for each use."""
+    return lambda seed, coarse: Point(Sample(namespace, seed, coarse))
+
+
+def check_claim(
+    claim: Claim, namespace: Namespace, example: bool, points: Points | None = None
+) -> None:
     """Raise unless the claim holds. A worked `example` need not reach every case."""
     if not claim.relation:
         raise EquationError("this states no relation, so nothing is compared")
@@ -37,7 +56,7 @@ def check_claim(claim: Claim, namespace: Namespace, example: bool) -> None:
         applies = all(is_true(guard, point) for guard in guards)
         return test(left, claim.relation, right, point) if applies else None
 
-    def lacking(results: set) -> str:
+    def lacking(results: set[object]) -> str:
         if not results:
             return "its condition held on no sample, so nothing was compared"
         if claim.relation in ARROWS and True not in results:
@@ -49,7 +68,9 @@ def check_claim(claim: Claim, namespace: Namespace, example: bool) -> None:
 
     equation = claim.relation in ("=", r"\approx", r"\propto") and not guards
     least = FEW if equation else MOST if claim.relation in ARROWS else MANY
-    _run(guarded, namespace, least, lacking, [] if example else [left, right])
+    _run(
+        guarded, points or fresh_points(namespace), least, lacking, [] if example else [left, right]
+    )
 
 
 def check_definition(claim: Claim, definition: Definition, namespace: Namespace) -> None:
@@ -63,8 +84,9 @@ def check_definition(claim: Claim, definition: Definition, namespace: Namespace)
             evaluate(parse_head(claim.left), point)
             return _COMPARED
         for parameter in definition.parameters:
-            scalar = isinstance(parameter, tree.Symbol) and not parameter.bold
-            if scalar and not is_known(parameter, point) and not namespace.is_index(parameter.stem):
+            if isinstance(parameter, tree.Number) or parameter.bold:
+                continue
+            if not is_known(parameter, point) and not namespace.is_index(parameter.stem):
                 point = rebind(parameter, mpf(1) / 3, point)
         assemble(definition.letters, body, point)
         return _COMPARED
@@ -79,7 +101,7 @@ def check_definition(claim: Claim, definition: Definition, namespace: Namespace)
                 raise
 
 
-def check_tie(latex: str, library: Callable, namespace: Namespace) -> None:
+def check_tie(latex: str, library: Callable[..., Any], namespace: Namespace) -> None:
     """Raise unless the printed expression has the value that the library computes."""
     printed = namespace.parse(scan(latex))
 
@@ -88,23 +110,36 @@ def check_tie(latex: str, library: Callable, namespace: Namespace) -> None:
         _require(holds(ours, "=", theirs, rough=True), ours, theirs, point)
         return _COMPARED
 
-    _run(test, namespace, FEW, lambda results: "" if results else "nothing was compared", [])
+    _run(
+        test,
+        fresh_points(namespace),
+        FEW,
+        lambda results: "" if results else "nothing was compared",
+        [],
+    )
 
 
-def _run(test: Callable, namespace: Namespace, least: int, lacking: Callable, sides: list) -> None:
+def _run(
+    test: Callable[..., Any],
+    points: Points,
+    least: int,
+    lacking: Callable[..., Any],
+    sides: list[tree.Node],
+) -> None:
     """Sample until every branch is taken. The cases printed in `sides` must all be."""
     printed = {node for side in sides for node in side.walk() if isinstance(node, tree.Cases)}
-    results, branches = set(), {}
+    results: set[object] = set()
+    branches: dict[tuple[tree.Node, int], set[int]] = {}
     for seed in range(2 * MOST):
         coarse = seed >= MOST
-        sample = Sample(namespace, seed, coarse)
+        point = points(seed, coarse)
         try:
-            results.update(everywhere(Point(sample), test))
+            results.update(everywhere(point, test))
         except (NotANumberError, ZeroDivisionError):
             if not coarse:
                 raise
         results.discard(None)
-        for branch, ways in sample.branches.items():
+        for branch, ways in point.sample.branches.items():
             branches.setdefault(branch, set()).update(ways)
         missed = {node for (node, count), ways in branches.items() if len(ways) < count}
         problem = lacking(results)
@@ -131,7 +166,7 @@ def _where(point: Point) -> str:
 
 def _require(truth: bool, a: Value, b: Value, point: Point, what: str = "the sides") -> None:
     if not truth:
-        raise EquationError(f"false {_where(point)}: {what} are {_show(a)} and {_show(b)}")
+        raise FalseError(a, b, point, what)
 
 
 def _compare(left: tree.Node, relation: str, right: tree.Node, point: Point) -> object:

@@ -13,6 +13,14 @@ class NotANumberError(EquationError):
     """A step divides by zero or leaves the real numbers."""
 
 
+class ShapeError(EquationError):
+    """A step joins arrays that do not fit together."""
+
+
+class TooLargeError(EquationError):
+    """A step would take too long to compute."""
+
+
 class FreeIndexError(EquationError):
     """An index has no value yet. Whoever can try all its values catches this."""
 

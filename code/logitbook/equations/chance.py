@@ -1,17 +1,17 @@
 """Expectations and probabilities, summed exactly over every outcome of a spec's random names."""
 
 from collections.abc import Callable, Iterator
-from functools import reduce
+from functools import partial, reduce
 
 import numpy as np
 from mpmath import mp, mpf
 
-from tests.equations.checker import tree
-from tests.equations.checker.arithmetic import OPERATIONS, Value
-from tests.equations.checker.errors import EquationError
-from tests.equations.checker.evaluate import evaluate, is_true
-from tests.equations.checker.names import Reader, rebind
-from tests.equations.checker.point import Point
+from logitbook.equations import tree
+from logitbook.equations.arithmetic import OPERATIONS, Value
+from logitbook.equations.errors import EquationError
+from logitbook.equations.evaluate import evaluate, is_true
+from logitbook.equations.names import Reader, rebind
+from logitbook.equations.point import Point
 
 
 def _outcomes(point: Point) -> Iterator[tuple[mpf, Point]]:
@@ -35,7 +35,7 @@ def _mean(quantity: Callable[[Point], Value], point: Point) -> Value:
 
 
 def _covariance(first: tree.Node, second: tree.Node, point: Point) -> Value:
-    a, b = (_mean(lambda at, node=node: evaluate(node, at), point) for node in (first, second))
+    a, b = (_mean(partial(evaluate, node), point) for node in (first, second))
     return _mean(
         lambda at: np.multiply.outer(evaluate(first, at) - a, evaluate(second, at) - b), point
     )

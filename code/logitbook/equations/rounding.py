@@ -1,9 +1,9 @@
 """How far the printed digits of a rounded side allow it to be from the truth."""
 
-from tests.equations.checker import tree
-from tests.equations.checker.arithmetic import Value, each
-from tests.equations.checker.evaluate import evaluate
-from tests.equations.checker.point import Point
+from logitbook.equations import tree
+from logitbook.equations.arithmetic import Value, each
+from logitbook.equations.evaluate import evaluate
+from logitbook.equations.point import Point
 
 
 def rounded_numbers(side: tree.Node) -> list[tree.Number]:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from mpmath import mpf
 
-from tests.equations.checker.arithmetic import Value, alike
+from logitbook.equations.arithmetic import Value, alike
 
 DIGITS = 80
 _STEP = mpf(2) ** -53

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from tests.equations.checker.chapter import failures, planted_problem
-from tests.equations.checker.pages import read_page
-from tests.equations.checker.spec import Spec
+from logitbook.equations.chapter import failures, planted_problem
+from logitbook.equations.spec import Spec
+from tests.equations.pages import read_page
 
 
 @dataclass(frozen=True)

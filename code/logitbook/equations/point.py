@@ -1,13 +1,14 @@
 """The point at which an expression is evaluated: a sample, with some names rebound."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
-from tests.equations.checker.arithmetic import Value, describe, is_array
-from tests.equations.checker.errors import EquationError, NoInterceptError
-from tests.equations.checker.sample import Sample
-from tests.equations.checker.tree import Key
+from logitbook.equations.arithmetic import Value, describe, is_array
+from logitbook.equations.errors import EquationError, NoInterceptError
+from logitbook.equations.sample import Sample
+from logitbook.equations.tree import Key
 
 
 @dataclass(slots=True)
@@ -17,7 +18,7 @@ class Point:
     sample: Sample
     rebound: dict[Key, Value] = field(default_factory=dict)
     indices: dict[str, Value] = field(default_factory=dict)
-    memo: dict[tuple, Value | dict] = field(default_factory=dict)
+    memo: dict[object, Any] = field(default_factory=dict)
 
     def at(self, indices: dict[str, Value]) -> "Point":
         return Point(self.sample, self.rebound, self.indices | indices, self.memo)
@@ -33,7 +34,7 @@ class Point:
 
     def position(
         self, array: Value, subscripts: list[tuple[str, int]], axes: tuple[str, ...] = ()
-    ) -> tuple:
+    ) -> tuple[Any, ...]:
         """NumPy's index for some printed subscripts, each a letter (or nothing) and its value."""
         if not is_array(array) or array.ndim < len(subscripts):
             raise EquationError(f"{describe(array)} cannot take {len(subscripts)} subscript(s)")
@@ -65,7 +66,7 @@ class Point:
         )
 
 
-def replaced(array: np.ndarray, position: tuple, value: Value) -> np.ndarray:
+def replaced(array: np.ndarray, position: tuple[Any, ...], value: Value) -> np.ndarray:
     copy = array.copy()
     copy[position] = value
     return copy

@@ -1,19 +1,20 @@
 """Look names up, and rebind them."""
 
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from mpmath import mp, mpf
 
-from tests.equations.checker import tree
-from tests.equations.checker.arithmetic import Sizeless, Value, alike, integer, is_array, stack
-from tests.equations.checker.errors import EquationError, FreeIndexError
-from tests.equations.checker.evaluate import assemble, evaluate, over, subscripts_at
-from tests.equations.checker.kinds import Kind, Weights
-from tests.equations.checker.namespace import Definition, read_symbol
-from tests.equations.checker.point import Point, replaced
-from tests.equations.checker.spec import THETA
-from tests.equations.checker.tokens import scan
+from logitbook.equations import tree
+from logitbook.equations.arithmetic import Sizeless, Value, alike, integer, is_array, stack
+from logitbook.equations.errors import EquationError, FreeIndexError
+from logitbook.equations.evaluate import assemble, evaluate, over, subscripts_at
+from logitbook.equations.kinds import Kind, Weights
+from logitbook.equations.namespace import Definition, read_symbol
+from logitbook.equations.point import Point, replaced
+from logitbook.equations.spec import THETA
+from logitbook.equations.tokens import scan
 
 THETA_SYMBOL = read_symbol(THETA)
 _SIZELESS = {
@@ -61,7 +62,7 @@ def _symbol(node: tree.Symbol, point: Point) -> Value:
     return _built_in(node, point)
 
 
-def _position(symbol: tree.Symbol, array: Value, point: Point) -> tuple:
+def _position(symbol: tree.Symbol, array: Value, point: Point) -> tuple[Any, ...]:
     subscripts, axes = subscripts_at(symbol.subscripts, point), point.sample.axes(symbol.key)
     if axes == ("d", "K") and len(subscripts) == 1:
         # Where Theta has a column for each class, bold theta_c is that column.

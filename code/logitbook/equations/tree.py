@@ -131,7 +131,7 @@ class Reduction(Node):
     letter: str
     bounds: tuple[Node, ...] = ()
     condition: Node | None = None
-    body: Node | None = None
+    body: Node = Node()  # until the parser reaches it
 
 
 @dataclass(frozen=True)
@@ -144,7 +144,7 @@ class Derivative(Node):
 class Gradient(Node):
     order: int
     variable: Symbol | None
-    body: Node | None = None
+    body: Node = Node()  # until the parser reaches it
 
 
 @dataclass(frozen=True)

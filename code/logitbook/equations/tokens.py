@@ -7,7 +7,7 @@ import re
 from collections import deque
 from collections.abc import Container, Iterator, Sequence
 
-from tests.equations.checker.errors import UnreadableError
+from logitbook.equations.errors import UnreadableError
 
 Token = str | tuple["Token", ...]
 Tokens = Sequence[Token]
@@ -117,7 +117,7 @@ def _tidy(tokens: Tokens) -> list[Token]:
         elif token == r"\boxed" and rest:
             kept += ungroup(rest.popleft())
         elif token == r"\arg" and rest and rest[0] in (r"\max", r"\min"):
-            kept.append(r"\arg" + rest.popleft()[1:])
+            kept.append(r"\arg" + spell([rest.popleft()])[1:])
         elif token != ():
             kept.append(token)
     return kept
@@ -136,7 +136,7 @@ def cut(tokens: Tokens, separators: Container[Token]) -> list[tuple[str, list[To
     for token in tokens:
         depth += (token in OPENERS) - (token in CLOSERS)
         if depth <= 0 and token in separators:
-            pieces.append((token, []))
+            pieces.append((str(token), []))
         else:
             pieces[-1][1].append(token)
     return pieces

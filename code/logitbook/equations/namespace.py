@@ -3,12 +3,13 @@
 from collections import ChainMap
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
-from tests.equations.checker import tree
-from tests.equations.checker.errors import EquationError, UnreadableError
-from tests.equations.checker.parser import parse, parse_head
-from tests.equations.checker.spec import Scope
-from tests.equations.checker.tokens import Tokens, scan, spell
+from logitbook.equations import tree
+from logitbook.equations.errors import EquationError, UnreadableError
+from logitbook.equations.parser import parse, parse_head
+from logitbook.equations.spec import Scope
+from logitbook.equations.tokens import Tokens, cut, scan, spell
 
 CHANCE = {(letter, False, 0) for letter in (r"\mathbb{E}", r"\text{Var}", r"\text{Cov}", "P")}
 
@@ -27,7 +28,7 @@ class Function(Definition):
     """A function given by :=. Its subscripts count as parameters, and come first."""
 
     head: tree.Call
-    parameters: tuple[tree.Node, ...]
+    parameters: tuple[tree.Symbol | tree.Number, ...]
 
 
 def read_symbol(latex: str) -> tree.Symbol:
@@ -47,33 +48,38 @@ class Namespace:
 
     def __init__(self, scope: Scope, parent: "Namespace | None" = None) -> None:
         self.parent = parent
-        self.values: ChainMap = parent.values.new_child() if parent else ChainMap()
-        self.overloads: dict[tuple, dict[tuple, Function]] = {}
-        self.python: dict[tuple, Callable] = (parent.python if parent else {}) | {
+        self.values: ChainMap[tree.Key, Any] = parent.values.new_child() if parent else ChainMap()
+        self.overloads: dict[tuple[Any, ...], dict[object, Function]] = {}
+        self.python: dict[tuple[Any, ...], Callable[..., Any]] = (
+            parent.python if parent else {}
+        ) | {
             read_symbol(name).function_name: function for name, function in scope.functions.items()
         }
         self.ranges: dict[str, tuple[tree.Node, ...]] = (parent.ranges if parent else {}) | {
             letter: tuple(parse(scan(str(bound))) for bound in bounds)
             for letter, bounds in scope.indices.items()
         }
-        self.parameters = [read_symbol(name) for name in scope.parameters] or parent.parameters
-        self.random = parent and parent.random
+        self.parameters: list[tree.Symbol] = [read_symbol(name) for name in scope.parameters]
+        self.parameters = self.parameters or (parent.parameters if parent else [])
+        self.random: Any = parent and parent.random
         if scope.random:
             self.random = [read_symbol(name) for name in scope.random[0]], scope.random[1]
         for name, meaning in scope.symbols.items():
             symbol = read_symbol(name)
             self.values[symbol.key if self._letters(symbol) else symbol.literal_key] = meaning
+        for latex in scope.definitions:
+            self.state(latex)
 
-    def __contains__(self, function_name: tuple) -> bool:
+    def __contains__(self, function_name: Any) -> bool:
         """Whether a name is that of a function."""
         supplied = function_name in self.python or self.is_chance(function_name)
         return supplied or bool(self.functions(function_name))
 
-    def is_chance(self, function_name: tuple) -> bool:
+    def is_chance(self, function_name: tuple[Any, ...]) -> bool:
         """Whether a name is E, Var, Cov or P, and there is something random for it to act on."""
         return bool(self.random) and function_name in CHANCE
 
-    def functions(self, name: tuple) -> list[Function]:
+    def functions(self, name: tuple[Any, ...]) -> list[Function]:
         """The functions of that name, the latest first."""
         own = list(self.overloads.get(name, {}).values())[::-1]
         return own + self.parent.functions(name) if self.parent else own
@@ -91,6 +97,8 @@ class Namespace:
 
     def define(self, left: Tokens, right: Tokens) -> Definition:
         """Record left := right."""
+        table: Any
+        key: object
         match head := parse_head(left):
             case tree.Symbol():
                 letters = self._letters(head)
@@ -110,6 +118,13 @@ class Namespace:
         table[key] = definition
         return definition
 
+    def state(self, latex: str) -> None:
+        """Record a definition that is written as left := right."""
+        sides = [side for _, side in cut(scan(latex), {":="})]
+        if len(sides) != 2:
+            raise UnreadableError(f"a spec's definition needs exactly one := but is {latex}")
+        self.define(*sides)
+
     def _letters(self, node: tree.Symbol | tree.Entry) -> tuple[str, ...]:
         """The node's subscripts, if they are distinct index letters."""
         letters = tuple(map(tree.letter_of, node.subscripts))
@@ -117,17 +132,17 @@ class Namespace:
         return letters if distinct and all(map(self.is_index, letters)) else ()
 
     def _function(self, head: tree.Call | tree.Entry, right: Tokens) -> Function:
-        call, letters = head, ()
-        if isinstance(head, tree.Entry):
-            call, letters = head.array, self._letters(head)
-        parameters = tuple(map(outcome, call.function.subscripts + call.arguments))
-        named = all(isinstance(p, tree.Symbol | tree.Number) for p in parameters)
-        if not named or (call is not head and not letters):
+        call = head.array if isinstance(head, tree.Entry) else head
+        letters = self._letters(head) if isinstance(head, tree.Entry) else ()
+        assert isinstance(call, tree.Call)
+        given = [outcome(node) for node in call.function.subscripts + call.arguments]
+        parameters = tuple(p for p in given if isinstance(p, tree.Symbol | tree.Number))
+        if len(parameters) < len(given) or (call is not head and not letters):
             raise UnreadableError("the parameters of a function must be names")
         return Function(letters, right, head=call, parameters=parameters)
 
 
-def _signature(function: Function) -> tuple:
+def _signature(function: Function) -> tuple[Any, ...]:
     """What tells two functions of one name apart. For P and p, that includes the letters."""
     by_letter = function.head.function.letter in ("P", "p")
     return function.head.separators, *(

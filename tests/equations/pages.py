@@ -3,13 +3,14 @@
 import json
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
 
 from markdown_it.renderer import RendererHTML
 from markdown_it.token import Token
 from myst_parser.config.main import MdParserConfig
 from myst_parser.parsers.mdit import create_md_parser
+
+from logitbook.equations.chapter import Display
 
 _MYST = create_md_parser(
     MdParserConfig(enable_extensions={"dollarmath", "colon_fence", "amsmath", "deflist"}),
@@ -18,15 +19,6 @@ _MYST = create_md_parser(
 _CODE_DIRECTIVES = ("{code", "{literalinclude}", "{sourcecode}")
 _CODE_OR_COMMENT = re.compile(r"(`+).*?\1|<!--.*?-->", re.DOTALL)
 _DISPLAY_MARK = re.compile(r"\$\$|\\begin\{(?:align|equation|gather)|\.\. math::")
-
-
-@dataclass(frozen=True)
-class Display:
-    """One displayed equation. Without a label it is named by its place on the page, as #3."""
-
-    label: str
-    latex: str
-    stray: bool = False  # written so that MyST does not see a $$ block
 
 
 def read_page(path: Path) -> list[Display]:

@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
-from tests.equations.checker import kinds
+from logitbook.equations import kinds
 
 THETA = r"\boldsymbol{\theta}"
 INDICES = {"i": ("1", "n"), "j": ("0", "d-1"), "k": ("0", "d-1"), "c": ("1", "K")}
@@ -32,11 +33,11 @@ class Scope:
 
     symbols: Mapping[str, object] = field(default_factory=dict)
     definitions: Sequence[str] = ()
-    functions: Mapping[str, Callable] = field(default_factory=dict)
+    functions: Mapping[str, Callable[..., Any]] = field(default_factory=dict)
     indices: Mapping[str, tuple[int | str, int | str]] = field(default_factory=dict)
     parameters: Sequence[str] = ()
-    random: tuple[Sequence[str], Callable] | None = None
-    ties: Mapping[str, Callable] = field(default_factory=dict)
+    random: tuple[Sequence[str], Callable[..., Any]] | None = None
+    ties: Mapping[str, Callable[..., Any]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, kw_only=True)
