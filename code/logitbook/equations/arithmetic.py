@@ -31,7 +31,7 @@ class Sizeless:
             "identity": len(shape) == 2 and shape[0] == shape[1],
         }
         if not fits[self.form]:
-            raise ShapeError(f"{describe(self)} cannot stand for {_describe(shape)}")
+            raise ShapeError(f"{describe(self)} cannot stand for {describe_shape(shape)}")
         pattern = np.eye(shape[0]) if self.form == "identity" else np.ones(shape)
         return each(lambda entry: self.scale * int(entry), pattern)
 
@@ -49,7 +49,7 @@ def shape_of(value: Value) -> tuple[int, ...]:
     return value.shape if is_array(value) else ()
 
 
-def _describe(shape: tuple[int, ...]) -> str:
+def describe_shape(shape: tuple[int, ...]) -> str:
     if len(shape) < 2:
         return f"a vector of {shape[0]}" if shape else "a scalar"
     return f"a row of {shape[1]}" if shape[0] == 1 else f"a {' × '.join(map(str, shape))} matrix"
@@ -58,7 +58,7 @@ def _describe(shape: tuple[int, ...]) -> str:
 def describe(value: Value) -> str:
     if isinstance(value, Sizeless):
         return {"identity": "I", "zero": "bold 0"}.get(value.form, "bold 1")
-    return "a set" if isinstance(value, frozenset) else _describe(shape_of(value))
+    return "a set" if isinstance(value, frozenset) else describe_shape(shape_of(value))
 
 
 def entries(value: Value) -> list[mpf]:

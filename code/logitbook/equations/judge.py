@@ -48,13 +48,7 @@ def check_claim(
     """Raise unless the claim holds. A worked `example` need not reach every case."""
     if not claim.relation:
         raise EquationError("this states no relation, so nothing is compared")
-    left, right = namespace.parse(claim.left), namespace.parse(claim.right)
-    guards = [namespace.parse(guard) for guard in claim.guards]
-    test = _TESTS.get(claim.relation, _compare)
-
-    def guarded(point: Point) -> object:
-        applies = all(is_true(guard, point) for guard in guards)
-        return test(left, claim.relation, right, point) if applies else None
+    guarded, sides = _test_of(claim, namespace)
 
     def lacking(results: set[object]) -> str:
         if not results:
@@ -66,11 +60,29 @@ def check_claim(
             return "both sides are always zero. If that is meant, end the chain with = 0"
         return ""
 
-    equation = claim.relation in ("=", r"\approx", r"\propto") and not guards
+    equation = claim.relation in ("=", r"\approx", r"\propto") and not claim.guards
     least = FEW if equation else MOST if claim.relation in ARROWS else MANY
-    _run(
-        guarded, points or fresh_points(namespace), least, lacking, [] if example else [left, right]
-    )
+    _run(guarded, points or fresh_points(namespace), least, lacking, [] if example else sides)
+
+
+def compare_at(claim: Claim, point: Point) -> None:
+    """Raise unless the claim holds at this one point."""
+    everywhere(point, _test_of(claim, point.sample.namespace)[0])
+
+
+def _test_of(
+    claim: Claim, namespace: Namespace
+) -> tuple[Callable[[Point], object], list[tree.Node]]:
+    """What tests the claim at a point, and its two sides."""
+    left, right = namespace.parse(claim.left), namespace.parse(claim.right)
+    guards = [namespace.parse(guard) for guard in claim.guards]
+    test = _TESTS.get(claim.relation, _compare)
+
+    def guarded(point: Point) -> object:
+        applies = all(is_true(guard, point) for guard in guards)
+        return test(left, claim.relation, right, point) if applies else None
+
+    return guarded, [left, right]
 
 
 def check_definition(claim: Claim, definition: Definition, namespace: Namespace) -> None:

@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from html import escape
 from typing import Any
 
+from logitbook.drawing.svg import CSS
+
 Running = Callable[[bool], object]  # told True as the reader's code starts, and False as it stops
 
 
@@ -17,11 +19,16 @@ def untimed(running: bool) -> None:
 
 @dataclass(frozen=True)
 class Verdict:
-    """Whether an answer is right, what to tell the reader, and what their code printed."""
+    """Whether an answer is right, what to tell the reader, and what their code printed.
+
+    `line` is the first faulty line of a derivation, and `picture` a Scene of their result, as HTML.
+    """
 
     passed: bool
     message: str
     printed: str = ""
+    line: int = 0
+    picture: str = ""
 
 
 @dataclass(frozen=True)
@@ -41,14 +48,21 @@ class Exercise(ABC):
     def form(self) -> dict[str, Any]:
         """What the site needs to ask for an answer."""
 
+    def typeset(self, text: str) -> list[dict[str, str]]:
+        """If the answer is mathematics, each line's LaTeX, or the problem in reading it."""
+        return []
+
     def check(self, answer: Any) -> "Checked":
         """The verdict on an answer in a notebook, where `...` stands for none yet."""
         verdict = self._judge_object(answer)
         print(verdict.printed, end="")
-        return Checked(self, verdict)
+        return Checked(self, verdict, self.typeset(self._as_typed(answer)))
 
     def _judge_object(self, answer: Any) -> Verdict:
-        return self.judge("" if answer is ... else str(answer))
+        return self.judge(self._as_typed(answer))
+
+    def _as_typed(self, answer: Any) -> str:
+        return "" if answer is ... else str(answer)
 
 
 @dataclass(frozen=True)
@@ -57,6 +71,7 @@ class Checked:
 
     exercise: Exercise
     verdict: Verdict
+    lines: list[dict[str, str]]
 
     def __repr__(self) -> str:
         return f"Exercise {self.exercise.key}: {self.verdict.message}"
@@ -65,16 +80,34 @@ class Checked:
         form = {"key": self.exercise.key, **self.exercise.form()}
         options = "".join(f"<li>{escape(option)}</li>" for option in form.get("options", ()))
         starter = escape(form.get("starter", ""))
+        kind = "lb-exercise lb-derivation" if form["kind"] == "derivation" else "lb-exercise"
         return (
-            f'<div class="lb-exercise" data-exercise="{escape(json.dumps(form))}">'
+            f'<div class="{kind}" data-exercise="{escape(json.dumps(form))}">'
             + (options and f'<ol type="a" style="list-style-type:lower-alpha">{options}</ol>')
             + (starter and f'<pre class="lb-starter" style="display:none">{starter}</pre>')
-            + f'<pre class="lb-in-notebook">{escape(self.verdict.message)}</pre></div>'
+            + f'<div class="lb-in-notebook">{self._shown()}</div></div>'
         )
+
+    def _shown(self) -> str:
+        """What a notebook shows, with mathematics for its MathJax to typeset."""
+        steps = [escape(line.get("latex", "")) for line in self.lines]
+        items = "".join(rf"<li>\({step}\)</li>" if step else "<li></li>" for step in steps)
+        picture = self.verdict.picture and f"<style>{CSS}</style>{self.verdict.picture}"
+        message = f'<pre style="white-space:pre-wrap">{escape(self.verdict.message)}</pre>'
+        return (f"<ol>{items}</ol>" if any(steps[1:]) else "") + message + picture
+
+
+def find(key: str) -> Exercise:
+    """The exercise that has this key."""
+    chapter, name = key.split(".")
+    return getattr(importlib.import_module(f"logitbook.exercises.{chapter}"), name)
 
 
 def judge(key: str, text: str, running: Running = untimed) -> str:
     """The verdict as JSON, for the worker that runs readers' answers."""
-    chapter, name = key.split(".")
-    exercise: Exercise = getattr(importlib.import_module(f"logitbook.exercises.{chapter}"), name)
-    return json.dumps(vars(exercise.judge(text, running)))
+    return json.dumps(vars(find(key).judge(text, running)))
+
+
+def typeset(key: str, text: str) -> str:
+    """The lines as JSON, for the same worker."""
+    return json.dumps(find(key).typeset(text))

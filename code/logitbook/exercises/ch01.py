@@ -1,9 +1,11 @@
 """Chapter 1's exercises."""
 
 from logitbook import fit, sigmoid
-from logitbook.exercises import Coding, Mistake, Number, Prediction
+from logitbook.equations.plain import Goal
+from logitbook.exercises import Coding, Derivation, Mistake, Number, Prediction
 from logitbook.exercises.cases import far_problems, problems
 from logitbook.exercises.questions import FAHRENHEIT
+from logitbook.exercises.settings import ONE_SCORE
 
 even_chance = Number(
     "ch01.even_chance",
@@ -77,4 +79,27 @@ unlucky = Prediction(
     },
     right="c",
     evidence=_flattens,
+)
+
+
+from_tanh = Derivation(
+    "ch01.from_tanh",
+    setting=ONE_SCORE,
+    goals=[
+        Goal(
+            ["(1 + tanh(z/2))/2"],
+            names="sigma z",
+            most=2,
+            needs="sigma",
+            missing="End at sigma(z).",
+        )
+    ],
+    shown=True,
+    opening="(1 + tanh(z/2))/2",
+    solution="""
+        (1 + tanh(z/2))/2
+        = e^(z/2)/(e^(z/2) + e^(-z/2))
+        = 1/(1 + e^-z)
+        = sigma(z)
+    """,
 )

@@ -3,7 +3,9 @@
 import numpy as np
 
 from logitbook import sigmoid
-from logitbook.exercises import Coding, Mistake, Number, Prediction
+from logitbook.equations.plain import Goal, Name, Setting
+from logitbook.exercises import Coding, Derivation, Mistake, Number, Prediction
+from logitbook.exercises.settings import LOGIT
 from logitbook.model import logit, odds, risk_ratio
 
 two_more_hours = Number(
@@ -69,4 +71,28 @@ doubled = Prediction(
     },
     right="d",
     evidence=lambda: bool(np.isclose(odds(sigmoid(2 * logit(0.8))), 16)),
+)
+
+
+failing = Derivation(
+    "ch02.failing",
+    setting=Setting([Name("p", "p", drawn="Probability"), LOGIT], variable="p"),
+    goals=[
+        Goal(
+            ["logit(1 - p)"],
+            names="logit p",
+            most=2,
+            needs="logit",
+            parts=["logit(p)", "p"],
+            missing="End at a multiple of logit(p).",
+        )
+    ],
+    shown=True,
+    opening="logit(1 - p)",
+    solution="""
+        logit(1 - p)
+        = log((1 - p)/p)
+        = -log(p/(1 - p))
+        = -logit(p)
+    """,
 )

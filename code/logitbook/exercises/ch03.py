@@ -6,8 +6,10 @@ from typing import Any
 import numpy as np
 
 from logitbook import sigmoid
-from logitbook.exercises import Coding, Mistake, Number, Prediction
+from logitbook.equations.plain import Goal
+from logitbook.exercises import Coding, Derivation, Mistake, Number, Prediction
 from logitbook.exercises.cases import problems
+from logitbook.exercises.settings import LIKELIHOOD, LOGIT
 from logitbook.model import likelihood, log_likelihood
 
 X, PASSED = np.array([[1.0, 0], [1, 1], [1, 2], [1, 3]]), np.array([0, 1, 0, 1])
@@ -99,4 +101,49 @@ steeper = Prediction(
     },
     right="a",
     evidence=_falls_below_flat,
+)
+
+
+by_scores = Derivation(
+    "ch03.by_scores",
+    setting=LIKELIHOOD.including(LOGIT),
+    goals=[
+        Goal(
+            ["log q_i", "log L"],
+            names="y z sum",
+            most=3,
+            parts=["y_i z_i"],
+            missing="End with y_i and z_i alone, and with y_i only once.",
+        )
+    ],
+    shown=True,
+    opening="y_i log(p_i) + (1 - y_i) log(1 - p_i)",
+    solution="""
+        y_i log(p_i) + (1 - y_i) log(1 - p_i)
+        = y_i log(p_i/(1 - p_i)) + log(1 - p_i)
+        = y_i z_i + log(1 - p_i)
+        = y_i z_i - log(1 + e^z_i)
+    """,
+)
+
+rebuilt = Derivation(
+    "ch03.rebuilt",
+    setting=LIKELIHOOD,
+    goals=[
+        Goal(
+            ["log L"],
+            names="y p sum",
+            most=5,
+            parts=["log p_i", "log(1 - p_i)"],
+            missing="End with a sum in y_i and p_i, with no product or power inside a logarithm.",
+        )
+    ],
+    shown=True,
+    opening="log L",
+    solution="""
+        log L
+        = log prod_i p_i^y_i (1 - p_i)^(1 - y_i)
+        = sum_i log(p_i^y_i (1 - p_i)^(1 - y_i))
+        = sum_i (y_i log(p_i) + (1 - y_i) log(1 - p_i))
+    """,
 )

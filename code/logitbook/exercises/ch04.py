@@ -3,8 +3,10 @@
 import numpy as np
 
 from logitbook import log_loss
-from logitbook.exercises import Coding, Mistake, Number, Prediction
+from logitbook.equations.plain import Goal, Name, Setting
+from logitbook.exercises import Coding, Derivation, Mistake, Number, Prediction
 from logitbook.exercises.cases import problems
+from logitbook.exercises.settings import LIKELIHOOD, ROW_LOSS, N, Y
 from logitbook.model import SquaredError
 
 
@@ -119,4 +121,65 @@ steepest = Prediction(
     },
     right="a",
     evidence=_steepest_just_on_the_wrong_side,
+)
+
+
+honest = Derivation(
+    "ch04.honest",
+    setting=Setting(
+        [
+            Name("p", "p", drawn="Probability"),
+            Y,
+            Name("ybar y_bar", r"\bar{y}", definition=r"\bar{y} := \frac{1}{n}\sum_i y_i"),
+            N,
+        ],
+        indices={"i": "n"},
+        variable="p",
+    ),
+    goals=[
+        Goal(
+            ["mean (p - y_i)^2"],
+            names="p ybar",
+            most=4,
+            parts=["(p - ybar)^2"],
+            missing="End with a square that holds p, plus a term that does not.",
+        )
+    ],
+    opening="mean((p - y_i)^2)",
+    solution="""
+        mean((p - y_i)^2)
+        = ybar (1 - p)^2 + (1 - ybar) p^2
+        = ybar - 2 ybar p + p^2
+        = (p - ybar)^2 + ybar (1 - ybar)
+    """,
+)
+
+rebuilt = Derivation(
+    "ch04.rebuilt",
+    setting=LIKELIHOOD.including(
+        Name("n N", "n"),
+        ROW_LOSS,
+        Name("J", "J", definition=r"J := -\frac{1}{n}\log\mathcal{L}"),
+        Name("ytilde y_tilde", r"\tilde{y}", "n", definition=r"\tilde{y}_i := 2y_i - 1"),
+        Name("m", "m", "n", definition=r"m_i := \tilde{y}_i z_i"),
+    ),
+    goals=[
+        Goal(
+            ["J"],
+            names="y p n sum",
+            most=7,
+            parts=["log p_i", "log(1 - p_i)"],
+            missing="Write J in y_i and p_i, with no product or power inside a logarithm.",
+        ),
+        Goal(["J"], names="m n sum", most=2, missing="Write J in the margins m_i, with no sigma."),
+    ],
+    shown=True,
+    opening="J = -(1/n) log L",
+    solution="""
+        J = -(1/n) log L
+        = -(1/n) sum_i log(q_i)
+        = -(1/n) sum_i (y_i log(p_i) + (1 - y_i) log(1 - p_i))
+        = -(1/n) sum_i log(sigma(m_i))
+        = (1/n) sum_i log(1 + e^-m_i)
+    """,
 )

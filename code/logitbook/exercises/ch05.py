@@ -3,8 +3,10 @@
 import numpy as np
 
 from logitbook import LogLoss, sigmoid
-from logitbook.exercises import Coding, Mistake, Number, Prediction
+from logitbook.equations.plain import Goal, Name
+from logitbook.exercises import Coding, Derivation, Mistake, Number, Prediction
 from logitbook.exercises.cases import far_problems, problems
+from logitbook.exercises.settings import LOG_LOSS, MODEL, ONE_SCORE, SLOPES
 
 slope_at_zero = Number(
     "ch05.slope_at_zero",
@@ -110,4 +112,105 @@ hopeless = Prediction(
     },
     right="c",
     evidence=_levels_off,
+)
+
+
+_MSE = r"J_{\text{mse}}"
+
+mse_gradient = Derivation(
+    "ch05.mse_gradient",
+    setting=MODEL.including(
+        *SLOPES,
+        Name("J J_mse", _MSE, definition=_MSE + r" := \frac{1}{2n}\sum_i (p_i - y_i)^2"),
+    ),
+    goals=[
+        Goal(
+            ["dJ/dtheta_j"],
+            names="p y s X n sum",
+            most=6,
+            missing="Write dJ/dtheta_j as one sum over the rows, in p_i, y_i, s_i and x_ij.",
+        ),
+        Goal(
+            ["grad J"],
+            names="p y s S X n",
+            most=6,
+            missing="On a new line, begin with grad J =, and write it with matrices and no sum.",
+        ),
+    ],
+    opening="dJ/dtheta_j",
+    solution="""
+        dJ/dtheta_j
+        = (1/n) sum_i (p_i - y_i) dp_i/dtheta_j
+        = (1/n) sum_i (p_i - y_i) s_i x_ij
+        grad J = X^T S (p - y)/n
+    """,
+)
+
+sigmoid_slope = Derivation(
+    "ch05.sigmoid_slope",
+    setting=ONE_SCORE,
+    goals=[
+        Goal(
+            ["sigma'(z)"],
+            names="sigma z",
+            most=4,
+            needs="sigma",
+            without="e",
+            missing="End with sigma(z) alone, and no exponential.",
+        )
+    ],
+    shown=True,
+    opening="sigma'(z)",
+    solution="""
+        sigma'(z)
+        = d/dz (1 + e^-z)^-1
+        = e^-z/(1 + e^-z)^2
+        = 1/(1 + e^-z) * (1 - 1/(1 + e^-z))
+        = sigma(z) (1 - sigma(z))
+    """,
+)
+
+by_components = Derivation(
+    "ch05.by_components",
+    setting=LOG_LOSS,
+    goals=[
+        Goal(
+            ["dJ/dtheta_j"],
+            names="p y X n sum sigma z theta",
+            most=6,
+            needs="sum",
+            parts=["p_i - y_i"],
+            missing="End with one sum over the rows, in which all that can cancel has gone.",
+        )
+    ],
+    shown=True,
+    opening="dJ/dtheta_j",
+    solution="""
+        dJ/dtheta_j
+        = (1/n) sum_i dl_i/dp_i dp_i/dz_i dz_i/dtheta_j
+        = (1/n) sum_i (-y_i/p_i + (1 - y_i)/(1 - p_i)) p_i (1 - p_i) x_ij
+        = (1/n) sum_i (p_i - y_i) x_ij
+    """,
+)
+
+by_matrices = Derivation(
+    "ch05.by_matrices",
+    setting=LOG_LOSS,
+    goals=[
+        Goal(
+            ["grad J"],
+            names="p y X n sigma z theta",
+            most=6,
+            missing="End with grad J as a column: one matrix times one vector, with no sum or S.",
+        )
+    ],
+    shown=True,
+    opening="(grad J)^T",
+    solution="""
+        (grad J)^T
+        = (grad_p J)^T dp/dz dz/dtheta
+        = (1/n) (p - y)^T S^-1 S X
+        = (1/n) (p - y)^T X
+        grad J = X^T (p - y)/n
+    """,
 )

@@ -5,8 +5,10 @@ import numpy as np
 from logitbook import LogLoss, sigmoid
 from logitbook.arrays import Matrix, Vector
 from logitbook.datasets import two_clouds
-from logitbook.exercises import Coding, Mistake, Number, Prediction
+from logitbook.equations.plain import Goal, Name, Setting
+from logitbook.exercises import Coding, Derivation, Mistake, Number, Prediction
 from logitbook.exercises.cases import problems
+from logitbook.exercises.settings import LOG_LOSS
 from logitbook.features import with_ones
 from logitbook.optimizers import gradient_descent, run
 
@@ -95,4 +97,64 @@ huge_step = Prediction(
     },
     right="b",
     evidence=_stays_finite,
+)
+
+
+shrinking = Derivation(
+    "ch06.shrinking",
+    setting=Setting(
+        [
+            Name("theta_1 theta w", r"\theta_1", drawn="Real"),
+            Name("alpha a", r"\alpha", drawn="Positive"),
+        ],
+        variable="theta_1",
+    ),
+    goals=[
+        Goal(
+            ["theta_1 - alpha (4 theta_1 - 1) - 1/4"],
+            names="theta_1 alpha",
+            most=2,
+            parts=["theta_1 - 1/4"],
+            missing="End with one factor times the old distance, (theta_1 - 1/4).",
+        )
+    ],
+    opening="# The new distance from 1/4:",
+    solution="""
+        theta_1 - alpha (4 theta_1 - 1) - 1/4
+        = (theta_1 - 1/4) - 4 alpha (theta_1 - 1/4)
+        = (1 - 4 alpha) (theta_1 - 1/4)
+    """,
+)
+
+hessian = Derivation(
+    "ch06.hessian",
+    setting=LOG_LOSS.including(
+        Name("g", "g", "d", definition=r"\mathbf{g} := \nabla J"),
+        Name("H", "H", "dd", definition=r"H := \nabla^2 J"),
+    ),
+    goals=[
+        Goal(
+            ["H_jk"],
+            names="p s X n sum",
+            most=5,
+            needs="sum",
+            missing="Write H_jk as one sum over the rows, with no derivative left in it.",
+        ),
+        Goal(
+            ["H"],
+            names="p s S X n",
+            most=5,
+            missing="On a new line, begin with H =, and write it with matrices and no sum.",
+        ),
+    ],
+    shown=True,
+    opening="H_jk = d/dtheta_k (dJ/dtheta_j)",
+    solution="""
+        H_jk = d/dtheta_k (dJ/dtheta_j)
+        = d/dtheta_k (1/n) sum_i (p_i - y_i) x_ij
+        = (1/n) sum_i dp_i/dtheta_k x_ij
+        = (1/n) sum_i s_i dz_i/dtheta_k x_ij
+        = (1/n) sum_i x_ij s_i x_ik
+        H = X^T S X/n
+    """,
 )

@@ -8,9 +8,11 @@ import numpy as np
 
 from logitbook import LogLoss, sigmoid
 from logitbook.arrays import Matrix, Vector
-from logitbook.exercises import Coding, Mistake, Number, Prediction
+from logitbook.equations.plain import Goal, Name, Setting
+from logitbook.exercises import Coding, Derivation, Mistake, Number, Prediction
 from logitbook.exercises.cases import problems
 from logitbook.exercises.sampling import SHAPES, audit
+from logitbook.exercises.settings import numbers
 from logitbook.optimizers import Batch, sgd, shuffled
 
 
@@ -152,4 +154,33 @@ safe_step = Prediction(
     },
     right="c",
     evidence=_ten_rows_win,
+)
+
+
+_G = r"\lVert\mathbf{g}\rVert^2"
+
+best_step = Derivation(
+    "ch07.best_step",
+    setting=Setting(
+        [
+            Name("alpha a", r"\alpha", drawn="Positive"),
+            Name("g", "g", "d", drawn="Real"),
+            *numbers("J", "L", "V"),
+            Name(
+                "Q",
+                "Q",
+                definition=rf"Q(\alpha) := J - \alpha{_G} + \tfrac12 L\alpha^2({_G} + V)",
+                argument="alpha",
+            ),
+        ],
+        variable="alpha",
+        solution=rf"\frac{{{_G}}}{{L({_G} + V)}}",
+    ),
+    goals=[Goal(["alpha"], names="g L V", most=7, missing="End with alpha = …, in g, L and V.")],
+    opening="Q(alpha) = J - alpha ||g||^2 + (1/2) L alpha^2 (||g||^2 + V)",
+    solution="""
+        Q'(alpha) = -||g||^2 + L alpha (||g||^2 + V)
+        L alpha (||g||^2 + V) = ||g||^2
+        alpha = ||g||^2/(L (||g||^2 + V))
+    """,
 )

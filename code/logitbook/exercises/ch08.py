@@ -5,8 +5,10 @@ import numpy as np
 from logitbook import LogLoss, sigmoid
 from logitbook.arrays import Matrix, Vector
 from logitbook.datasets import two_clouds
-from logitbook.exercises import Coding, Mistake, Number, Prediction
+from logitbook.equations.plain import Goal, Name, Setting
+from logitbook.exercises import Coding, Derivation, Mistake, Number, Prediction
 from logitbook.exercises.cases import problems
+from logitbook.exercises.settings import sigma
 from logitbook.features import with_ones
 from logitbook.optimizers import newton, run, undamped_newton
 
@@ -104,4 +106,38 @@ units = Prediction(
     },
     right="a",
     evidence=_units_change_nothing,
+)
+
+
+two_students = Derivation(
+    "ch08.two_students",
+    setting=Setting(
+        [
+            Name("theta t z", r"\theta", drawn="Real"),
+            sigma("theta"),
+            Name("p", "p", definition=r"p := \sigma(\theta)"),
+            Name("J", "J", definition=r"J := -\tfrac12\log p - \tfrac12\log(1-p)"),
+            Name("g", "g", definition=r"g := \frac{dJ}{d\theta}"),
+            Name("H", "H", definition=r"H := \frac{d^2J}{d\theta^2}"),
+        ],
+        variable="theta",
+    ),
+    goals=[
+        Goal(
+            ["g/H", "theta - g/H"],
+            names="theta",
+            most=2,
+            without="e",
+            missing="End at sinh(theta).",
+        )
+    ],
+    shown=True,
+    opening="g/H",
+    solution="""
+        g/H
+        = (sigma(theta) - 1/2)/(sigma(theta) (1 - sigma(theta)))
+        = (e^theta - 1)/(2 (1 + e^theta)) * (1 + e^theta)^2/e^theta
+        = (e^(2 theta) - 1)/(2 e^theta)
+        = sinh(theta)
+    """,
 )

@@ -6,7 +6,9 @@ import numpy as np
 
 from logitbook import L2, fit, fit_firth
 from logitbook.arrays import Matrix, Vector
-from logitbook.exercises import Coding, Mistake, Number, Prediction
+from logitbook.equations.plain import Goal
+from logitbook.exercises import Coding, Derivation, Mistake, Number, Prediction
+from logitbook.exercises.settings import TWO_GROUPS
 from logitbook.fitting.certificates import separated_rows
 
 
@@ -128,4 +130,19 @@ minutes = Prediction(
     },
     right="d",
     evidence=_only_l2_steepens,
+)
+
+
+two_groups = Derivation(
+    "ch09.two_groups",
+    setting=TWO_GROUPS,
+    goals=[Goal(["det(X^T S X)"], names="W_0 W_1", most=2, missing="End at W_0 W_1.")],
+    shown=True,
+    opening="det(X^T S X)",
+    solution="""
+        det(X^T S X)
+        = det([[W_0 + W_1, W_1], [W_1, W_1]])
+        = (W_0 + W_1) W_1 - W_1^2
+        = W_0 W_1
+    """,
 )

@@ -6,8 +6,10 @@ import numpy as np
 
 from logitbook import L1, L2, LogLoss, fit, sigmoid
 from logitbook.arrays import Matrix, Vector
-from logitbook.exercises import Coding, Mistake, Number, Prediction
+from logitbook.equations.plain import Goal, Name, Setting
+from logitbook.exercises import Coding, Derivation, Mistake, Number, Prediction
 from logitbook.exercises.cases import problems
+from logitbook.exercises.settings import numbers
 from logitbook.fitting import zeroing_strength
 from logitbook.model import Objective, soft_threshold
 from logitbook.optimizers import proximal_gradient, run
@@ -132,4 +134,26 @@ strong_ridge = Prediction(
     },
     right="c",
     evidence=_strong_ridge_keeps_both_weights,
+)
+
+
+ridge_step = Derivation(
+    "ch10.ridge_step",
+    setting=Setting(
+        [
+            Name("w", "w", drawn="Real"),
+            Name("u", "u", drawn="Real"),
+            *numbers("a"),
+            Name("f", "f", definition=r"f(w) := \tfrac12(w-u)^2 + \tfrac12 aw^2", argument="w"),
+        ],
+        variable="w",
+        solution=r"\frac{u}{1+a}",
+    ),
+    goals=[Goal(["w"], names="u a", most=4, missing="End with w = …, in u and a.")],
+    opening="f(w) = (1/2) (w - u)^2 + (1/2) a w^2",
+    solution="""
+        f'(w) = w - u + a w
+        (1 + a) w - u = 0
+        w = u/(1 + a)
+    """,
 )

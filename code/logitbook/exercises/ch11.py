@@ -121,3 +121,15 @@ new_units = Prediction(
     right="a",
     evidence=_new_units_bring_smoothness_in,
 )
+
+
+tenfold = Number(
+    "ch11.tenfold",
+    answer=lambda: L2(1).value(np.array([0.1])) / L2(1).value(np.array([1.0])),
+    decimals=2,
+    explanation="Under L1 it is multiplied by 0.1.",
+    mistakes={
+        "That is the factor for the weight, and for L1. L2 squares the weight.": lambda: 0.1,
+        "The values grow, so the weight must shrink to keep the score.": lambda: 100,
+    },
+)

@@ -6,7 +6,9 @@ import numpy as np
 
 from logitbook import fit, sigmoid
 from logitbook.arrays import Matrix, Vector
-from logitbook.exercises import Coding, Mistake, Number, Prediction
+from logitbook.equations.plain import Goal, Name
+from logitbook.exercises import Coding, Derivation, Mistake, Number, Prediction
+from logitbook.exercises.settings import TWO_GROUPS, numbers
 from logitbook.features import with_ones
 from logitbook.inference import odds_ratios, wald_intervals
 
@@ -104,4 +106,33 @@ more_flights = Prediction(
     },
     right="b",
     evidence=_halves,
+)
+
+
+variance = Derivation(
+    "ch12.variance",
+    setting=TWO_GROUPS.including(
+        Name("V Var var", "V", definition=r"V := \big((X^\top S X)^{-1}\big)_{11}"),
+        *numbers("n_0", "n_1"),
+        Name("p", "p", definition=r"p := \frac{n_1}{n_0 + n_1}"),
+        Name("W", "W", definition="W := (n_0 + n_1)p(1-p)"),
+    ),
+    goals=[
+        Goal(["V"], names="W_0 W_1", most=2, missing="Take V to 1/W_0 + 1/W_1."),
+        Goal(
+            ["1/W"],
+            names="n_0 n_1",
+            most=2,
+            missing="On a new line, begin with 1/W =, and take it to 1/n_0 + 1/n_1.",
+        ),
+    ],
+    shown=True,
+    opening="V = ((X^T S X)^-1)_11",
+    solution="""
+        X^T S X = [[W_0 + W_1, W_1], [W_1, W_1]]
+        V = (W_0 + W_1)/(W_0 W_1) = 1/W_0 + 1/W_1
+        1/W = 1/((n_0 + n_1) p (1 - p))
+        = (n_0 + n_1)/(n_0 n_1)
+        = 1/n_0 + 1/n_1
+    """,
 )

@@ -4,8 +4,9 @@ from typing import Any
 
 import numpy as np
 
+from logitbook.equations.plain import Goal, Name, Setting
 from logitbook.evaluation import cost_threshold, roc_auc
-from logitbook.exercises import Coding, Mistake, Number, Prediction
+from logitbook.exercises import Coding, Derivation, Mistake, Number, Prediction
 from logitbook.exercises.questions import FAHRENHEIT
 from logitbook.model import logit
 
@@ -95,4 +96,43 @@ new_prices = Prediction(
     },
     right="c",
     evidence=_neither_moves,
+)
+
+
+f1 = Derivation(
+    "ch13.f1",
+    setting=Setting(
+        [
+            *(
+                Name(f"{count} {count.lower()}", rf"\text{{{count}}}", drawn="Positive")
+                for count in ("TP", "FP", "FN", "TN")
+            ),
+            Name(
+                "precision Precision prec P",
+                r"\text{precision}",
+                definition=r"\text{precision} := \text{TP}/(\text{TP} + \text{FP})",
+            ),
+            Name(
+                "recall Recall rec R",
+                r"\text{recall}",
+                definition=r"\text{recall} := \text{TP}/(\text{TP} + \text{FN})",
+            ),
+            Name(
+                "F1 F_1 f1",
+                r"\text{F1}",
+                definition=r"\text{F1} := 2/(1/\text{precision} + 1/\text{recall})",
+            ),
+        ]
+    ),
+    goals=[
+        Goal(
+            ["F1"], names="TP FP FN", most=4, missing="End with one fraction, in the counts alone."
+        )
+    ],
+    opening="F1 = 2/(1/precision + 1/recall)",
+    solution="""
+        F1 = 2/(1/precision + 1/recall)
+        = 2/((TP + FP)/TP + (TP + FN)/TP)
+        = 2 TP/(2 TP + FP + FN)
+    """,
 )

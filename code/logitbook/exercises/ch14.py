@@ -4,8 +4,10 @@ import numpy as np
 
 from logitbook import sigmoid
 from logitbook.arrays import Vector
+from logitbook.equations.plain import Goal, Name, Setting
 from logitbook.evaluation import brier_score, intercept_correction, roc_auc
-from logitbook.exercises import Coding, Mistake, Number, Prediction
+from logitbook.exercises import Coding, Derivation, Mistake, Number, Prediction
+from logitbook.exercises.settings import numbers
 from logitbook.model import logit
 
 _SHIFT = intercept_correction(fitted_share=0.5, true_share=0.01)
@@ -95,4 +97,31 @@ timid = Prediction(
     },
     right="a",
     evidence=_only_brier_suffers,
+)
+
+
+weighted_forecast = Derivation(
+    "ch14.weighted_forecast",
+    setting=Setting(
+        [
+            Name("p", "p", drawn="Probability"),
+            *numbers("r"),
+            Name("ybar y_bar y", r"\bar{y}", drawn="Probability"),
+            Name(
+                "f",
+                "f",
+                definition=r"f(p) := -r\bar{y}\log p - (1-\bar{y})\log(1-p)",
+                argument="p",
+            ),
+        ],
+        variable="p",
+        solution=r"\frac{r\bar{y}}{r\bar{y} + 1 - \bar{y}}",
+    ),
+    goals=[Goal(["p"], names="r ybar", most=7, missing="End with p = …, in r and ybar.")],
+    opening="f(p) = -r ybar log(p) - (1 - ybar) log(1 - p)",
+    solution="""
+        f'(p) = -r ybar/p + (1 - ybar)/(1 - p)
+        r ybar (1 - p) = (1 - ybar) p
+        p = r ybar/(r ybar + 1 - ybar)
+    """,
 )

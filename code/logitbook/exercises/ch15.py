@@ -3,7 +3,8 @@
 import numpy as np
 
 from logitbook.arrays import Matrix, Vector
-from logitbook.exercises import Coding, Mistake, Number, Prediction
+from logitbook.equations.plain import Goal, Name, Setting
+from logitbook.exercises import Coding, Derivation, Mistake, Number, Prediction
 from logitbook.features.polynomials import terms
 
 count = Number(
@@ -105,4 +106,33 @@ splines_on_xor = Prediction(
     },
     right="c",
     evidence=_no_better_than_a_coin,
+)
+
+
+peak = Derivation(
+    "ch15.peak",
+    setting=Setting(
+        [
+            Name("x", "x", drawn="Real"),
+            Name("theta_0", r"\theta_0", drawn="Real"),
+            Name("theta_1", r"\theta_1", drawn="Real"),
+            Name("theta_2", r"\theta_2", drawn="Negative"),
+            Name(
+                "f z", "f", definition=r"f(x) := \theta_0 + \theta_1 x + \theta_2 x^2", argument="x"
+            ),
+        ],
+        variable="x",
+        solution=r"-\frac{\theta_1}{2\theta_2}",
+    ),
+    goals=[
+        Goal(
+            ["x"], names="theta_1 theta_2", most=3, missing="End with x = …, in the weights alone."
+        )
+    ],
+    opening="f(x) = theta_0 + theta_1 x + theta_2 x^2",
+    solution="""
+        f'(x) = theta_1 + 2 theta_2 x = 0
+        x = -theta_1/(2 theta_2)
+        f(x + 1) - f(x) = theta_1 + theta_2 (2x + 1)
+    """,
 )

@@ -5,7 +5,8 @@ from typing import Any
 import numpy as np
 
 from logitbook.arrays import Matrix, Vector
-from logitbook.exercises import Coding, Mistake, Number, Prediction
+from logitbook.equations.plain import Goal, Name, Setting
+from logitbook.exercises import Coding, Derivation, Mistake, Number, Prediction
 from logitbook.model import SoftmaxLoss, softmax
 
 
@@ -161,4 +162,37 @@ longer_bill = Prediction(
     },
     right="a",
     evidence=_gentoo_fades,
+)
+
+
+convex = Derivation(
+    "ch16.convex",
+    setting=Setting(
+        [
+            Name("z", "z", "K", drawn="Real"),
+            Name("p", "p", "K", definition=r"p_c := \frac{e^{z_c}}{\sum_k e^{z_k}}"),
+            Name("H", "H", "KK", definition=r"H := \frac{\partial\mathbf{p}}{\partial\mathbf{z}}"),
+            Name("v", "v", "K", drawn="Real"),
+            Name("vbar v_bar", r"\bar{v}", definition=r"\bar{v} := \sum_c p_c v_c"),
+        ],
+        indices=dict.fromkeys("ckij", "K"),
+        variable="z",
+    ),
+    goals=[
+        Goal(
+            ["v^T H v"],
+            names="p v vbar sum",
+            most=4,
+            parts=["(v_c - vbar)^2"],
+            missing="Take v^T H v to one sum, in which no term can be negative.",
+        )
+    ],
+    opening="dp_c/dz_k",
+    solution="""
+        dp_c/dz_k = p_c ([c = k] - p_k)
+        H = diag(p) - p p^T
+        v^T H v = sum_c p_c v_c^2 - vbar^2
+        = sum_c p_c (v_c - vbar)^2
+        >= 0
+    """,
 )

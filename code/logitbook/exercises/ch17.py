@@ -8,7 +8,8 @@ import numpy as np
 from logitbook import fit
 from logitbook.arrays import Matrix
 from logitbook.datasets import orings
-from logitbook.exercises import Coding, Mistake, Number, Prediction
+from logitbook.equations.plain import Goal, Name, Setting
+from logitbook.exercises import Coding, Derivation, Mistake, Number, Prediction
 
 five_years = Number(
     "ch17.five_years",
@@ -97,4 +98,30 @@ other_class = Prediction(
     },
     right="a",
     evidence=_inverts,
+)
+
+
+other_reference = Derivation(
+    "ch17.other_reference",
+    setting=Setting(
+        [
+            Name("z", "z", drawn="Real"),
+            Name("theta_1", r"\theta_1", drawn="Real"),
+            Name("theta_2", r"\theta_2", drawn="Real"),
+        ]
+    ),
+    goals=[
+        Goal(
+            ["e^(z + theta_2)/e^(z + theta_1)"],
+            names="theta_1 theta_2",
+            most=2,
+            missing="End with the odds ratio of Torgersen against Dream, with no z in it.",
+        )
+    ],
+    opening="# The odds on Torgersen, over the odds on Dream:",
+    solution="""
+        e^(z + theta_2)/e^(z + theta_1)
+        = e^theta_2/e^theta_1
+        = e^(theta_2 - theta_1)
+    """,
 )

@@ -1,0 +1,259 @@
+"""Cut a reader's line into statements, each a chain of sides with relations between them."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from logitbook.equations.errors import UnreadableError
+from logitbook.equations.plain.cursor import Doubt, Doubts, WholeVectorsError
+from logitbook.equations.plain.grammar import Grammar
+from logitbook.equations.plain.setting import Name, Setting
+from logitbook.equations.plain.spelling import respelled
+from logitbook.equations.plain.terms import Term
+from logitbook.equations.plain.words import FUNCTIONS, GRADIENTS, REDUCTIONS, tokens
+
+MAX_LINES, MAX_LINE = 40, 400  # the second counts characters
+
+RELATIONS = {"=": "=", ":=": "=", "~": r"\approx", ">=": r"\ge", "<=": r"\le", ">": ">", "<": "<"}
+_JOINS = r"(?i:\b(?:so|then|thus|hence|therefore|and|where|with|let|define|set|gives|i\.e\.)(?!\w))"
+_REMARK = r"#|//|<-|\s--\s|\b(?:since|because|by|using|as|from|which)\b(?!\s*[\d=])"
+_WORDS_IN_BRACKETS = r"\s[(\[][a-zA-Z,' -]*[a-zA-Z]{3}[ ,]+[a-zA-Z]{3}[a-zA-Z,' -]*[)\]]\s*$"
+_HEADING = r"^\s*(?:(?i:step )?\d+[.):]\s+|\(?[a-h]\)\s+(?=\S)|[a-zA-Z][a-zA-Z\d ,'-]{2,}:(?!=))"
+_LETTER = r"(?P<letter>[a-z]'?)"
+_LIMITS = r"=\s*(?P<first>\d)\s*[})]?\s*(?:\^|\.\.+|to|,\s*\.\.+\s*,?|:)\s*"
+_RANGES = [
+    rf"\s*_?\s*(?P<open>[{{(\[])\s*{_LETTER}\s*{_LIMITS}[{{(]?(?P<last>\w(?:-1)?)[}})\]]?",
+    rf"\s*(?:_|over|from)?\s*{_LETTER}\s*{_LIMITS}\{{?(?P<last>\w(?:-1)?)\}}?",
+    rf"_{_LETTER}\^\{{?(?P<last>[nNmdK])\}}?",
+    rf"\s+over\s+{_LETTER}\b",
+]
+_NEW_NAME = re.compile(
+    r"(?P<word>[a-zA-Z]+(?:_?\d+|_[a-zA-Z]{3,})?)(?:_(?P<letters>[a-z]{1,2}))?(?:\(\w+\))?"
+)
+_GREEK = {"alpha", "beta", "gamma", "epsilon", "eta", "lambda", "mu", "phi", "rho", "tau"}
+
+
+@dataclass(frozen=True)
+class Statement:
+    """`relations` stand between `sides`. One that `continues` begins with a relation.
+
+    If it `defines` a name, its first side is that name. It is claimed only where `guard` holds,
+    and is read with `whole` vectors if any of its sides is.
+    """
+
+    sides: tuple[Term, ...]
+    relations: tuple[str, ...]
+    continues: bool = False
+    defines: Name | None = None
+    guard: Term | None = None
+    whole: bool = False
+
+    @property
+    def latex(self) -> str:
+        relations = [*self.relations] if self.continues else ["", *self.relations]
+        if self.defines:
+            relations[1] = ":="
+        pairs = zip(relations, self.sides, strict=True)
+        guard = rf" \quad\text{{if }} {self.guard.latex}" if self.guard else ""
+        return " ".join(f"{sign} {side.latex}" for sign, side in pairs).strip() + guard
+
+
+@dataclass(frozen=True)
+class Line:
+    """A line's `statements` or the `problem` with it, and all that a rereading needs."""
+
+    text: str
+    setting: Setting
+    follows_whole: bool
+    statements: Sequence[Statement] = ()
+    doubts: Sequence[Doubt] = ()
+    problem: str = ""
+
+    @property
+    def latex(self) -> str:
+        """Exactly what is checked."""
+        return r", \quad ".join(statement.latex for statement in self.statements)
+
+
+def read_lines(text: str, setting: Setting) -> list[Line]:
+    """Every line of a derivation. A name that one defines is known to those below it."""
+    if text.rstrip().count("\n") >= MAX_LINES:
+        raise UnreadableError(f"A derivation can have at most {MAX_LINES} lines.")
+    lines, whole = [], False
+    for typed in text.rstrip().split("\n"):
+        line, doubts = Line(typed, setting, whole), Doubts()
+        try:
+            statements = read_line(typed, setting, doubts, whole)
+        except UnreadableError as error:
+            lines.append(replace(line, problem=str(error)))
+            continue
+        lines.append(replace(line, statements=statements, doubts=list(doubts.met)))
+        setting = setting.including(*(s.defines for s in statements if s.defines))
+        whole = statements[-1].whole if statements else whole
+    return lines
+
+
+def read_side(text: str, setting: Setting) -> Term:
+    """An expression that an exercise itself states."""
+    return read_line(text, setting)[0].sides[0]
+
+
+def read_line(
+    text: str, setting: Setting, doubts: Doubts | None = None, whole: bool = False
+) -> list[Statement]:
+    """The line's statements, of which a remark has none. `whole` is that of the line above."""
+    if len(text) > MAX_LINE:
+        raise UnreadableError(f"A line can have at most {MAX_LINE} characters.")
+    text = _without_limits(respelled(re.split("#", text)[0]), setting)
+    text = re.sub(_HEADING, "", re.sub(_WORDS_IN_BRACKETS, "", re.split(_REMARK, text)[0]))
+    if re.fullmatch(r"[a-zA-Z,.'\s-]*", text) and len(re.findall("[a-zA-Z]{3,}", text)) > 2:
+        return [] if _is_prose(text, setting) else _statements(text, setting, doubts, whole)
+    return _statements(text, setting, doubts, whole)
+
+
+def _is_prose(text: str, setting: Setting) -> bool:
+    try:
+        tokens(text, setting)
+    except UnreadableError:
+        return True
+    return False
+
+
+def _statements(text: str, setting: Setting, doubts: Doubts | None, whole: bool) -> list[Statement]:
+    if setting.solution:
+        text = _without_stars(text, setting)
+    text, *guard = re.split(r"[,(\s]*\b(?:if|when|for)\b(?=[^()]*=[^()]*\)?\s*$)", text, maxsplit=1)
+    clauses = [c.strip(" .,;") for _, c in _cut(text, rf"{_JOINS}|=>|[,;](?=[^,;]*=)")]
+    clauses = [clause for clause in clauses if clause]
+    # In "a = b, where b = c" the definition comes last, and is needed first.
+    clauses.sort(key=lambda clause: "where" not in text or not _new_name(clause, setting))
+    statements = []
+    for clause in clauses:
+        statement = _statement(clause, setting, doubts or Doubts(), whole)
+        if guard:
+            reader = Grammar(guard[0].strip(" .)"), setting, Doubts(), whole=False)
+            statement = replace(statement, guard=reader.condition())
+        setting = setting.including(statement.defines) if statement.defines else setting
+        statements.append(statement)
+    return statements
+
+
+def _cut(text: str, separator: str) -> Iterator[tuple[str, str]]:
+    """The pieces between separators outside brackets, each with the separator before it."""
+    before, start, depth = "", 0, 0
+    for match in re.finditer(rf"(?P<cut>{separator})|[][(){{}}]", text):
+        if not match["cut"]:
+            depth += 1 if match[0] in "([{" else -1
+        elif depth <= 0:
+            yield before, text[start : match.start()]
+            before, start = match[0], match.end()
+    yield before, text[start:]
+
+
+def _without_limits(text: str, setting: Setting) -> str:
+    """A sum over the whole of its index's range, as sum_i. Other limits stay, to be refused."""
+
+    def shortened(match: re.Match[str]) -> str:
+        size = setting.indices.get(match["letter"].rstrip("'"), "?")
+        last = match.groupdict().get("last") or size
+        named = setting.find(last[0])
+        first, last = match.groupdict().get("first"), (named.latex if named else last[0]) + last[1:]
+        whole = (first, last) in [(None, size), ("1", size), ("0", f"{size}-1"), ("0", "d")]
+        return f"{match['word']}_{match['letter']} " if whole else match[0]
+
+    words = "|".join(REDUCTIONS)
+    for pattern in _RANGES:
+        text = re.sub(rf"(?P<word>{words}){pattern}(?:\s*of\b)?", shortened, text)
+    return re.sub(rf"\s+for {setting.row} in (?:range\(n\)|1\.\.+n)", "", text)
+
+
+def _without_stars(text: str, setting: Setting) -> str:
+    """The unknown's best value has the unknown's own name: w* and w_opt are w."""
+    unknown = setting.find(setting.variable)
+    assert unknown
+    mark = r"\^\{?\*\}?|\*(?=\s*(?:[=)^/+-]|$))|_?(?:star|opt|min|max|best|hat|peak)\b"
+    return re.sub(rf"({unknown.words.replace(' ', '|')})(?:{mark})", r"\1", text)
+
+
+def _statement(text: str, setting: Setting, doubts: Doubts, whole: bool) -> Statement:
+    pieces = list(_cut(text, "!=|:=|>=|<=|[=~<>]"))
+    if len(pieces) > 1 and not pieces[-1][1].strip():
+        pieces.pop()  # the next line carries on
+    if any(sign == "!=" for sign, _ in pieces):
+        raise UnreadableError("A step says that two things are equal. Put # before a remark.")
+    relations = tuple(RELATIONS[sign] for sign, _ in pieces[1:])
+    texts = [side.strip() for _, side in pieces]
+    if texts[0][:1] in ("+", "*", "/"):
+        raise UnreadableError("It carries on from the line above. Keep each step on one line.")
+    continues, new = not texts[0], _new_name(text, setting)
+    follows = continues or len(texts) == 1
+    sides, whole = _sides(texts[continues or bool(new) :], setting, doubts, whole and follows)
+    if not new:
+        return Statement(sides, relations, continues, whole=whole)
+    name, head = _defined(new, sides[0], setting)
+    return Statement((head, *sides), relations, defines=name, whole=whole)
+
+
+def _sides(
+    texts: list[str], setting: Setting, doubts: Doubts, whole: bool
+) -> tuple[tuple[Term, ...], bool]:
+    """Each side is read a row at a time if it can be, and if that suits the others."""
+    by_rows: list[Term | None] = []
+    for text in texts:
+        try:
+            by_rows.append(Grammar(text, setting, doubts, whole=False).side())
+        except WholeVectorsError:
+            by_rows.append(None)
+    whole = whole or None in by_rows
+    vector = any(side and side.shape and setting.row not in side.free for side in by_rows)
+
+    def suits(side: Term) -> bool:
+        jacobians = vector and r"\partial" in side.latex
+        return not (side.completed and setting.row in side.free and (whole or jacobians))
+
+    sides = tuple(
+        side if side and suits(side) else Grammar(text, setting, doubts, whole=True).side()
+        for text, side in zip(texts, by_rows, strict=True)
+    )
+    return sides, whole and (bool(sides[-1].shape) or not sides[-1].free)
+
+
+def _new_name(text: str, setting: Setting) -> re.Match[str] | None:
+    """The left side, if it is a name that the exercise does not have."""
+    left, _, right = text.replace(":=", "=").partition("=")
+    match = _NEW_NAME.fullmatch(left.strip())
+    if not (match and right.strip()) or setting.find(match["word"]):
+        return None
+    word, letters = match["word"], match["letters"] or ""
+    if word in {*FUNCTIONS, *REDUCTIONS, *GRADIENTS, *setting.indices, "d", "T"}:
+        return None
+    if (word == "e" and not letters) or not set(letters) <= set(setting.indices):
+        return None
+    try:  # A run of the exercise's own names, such as aw or pi, is no new name.
+        if len(word) > 1:
+            Grammar(left.strip(), setting, Doubts(), whole=True).side()
+            return None
+    except UnreadableError:
+        pass
+    return match
+
+
+def _defined(new: re.Match[str], body: Term, setting: Setting) -> tuple[Name, Term]:
+    """The reader's own name, which takes any indices that its formula leaves free."""
+    word, letters = new["word"], list(new["letters"] or sorted(body.free))
+    axes = "".join(setting.indices[letter.rstrip("'")] for letter in letters)
+    if not body.free <= set(letters) or (letters and body.shape) or "1" in body.shape:
+        raise UnreadableError(
+            f"‘{word}’ is not one of this exercise's names, which are {setting.listed()}. A name "
+            "of your own can stand for a number, a column, a matrix, or one entry, as in r_i = …."
+        )
+    axes += body.shape
+    if word in _GREEK:
+        latex = "\\" + word
+    elif len(word) == 1 and word.isupper() == (len(axes) == 2):
+        latex = word
+    else:
+        latex = rf"\text{{{word.replace('_', ' ')}}}"
+    name = Name(word, latex, axes)
+    head = Term(f"{latex}_{{{''.join(letters)}}}" if letters else name.whole, body.shape, body.free)
+    return replace(name, definition=f"{head.latex} := {body.latex}"), head

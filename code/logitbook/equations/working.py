@@ -1,0 +1,187 @@
+"""Check a reader's derivation: that each step is equal, and that it reaches its goals.
+
+A line that begins with = or has no = carries on from the line above. Any other is a side
+calculation, whose own sides are compared.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from mpmath import mp
+
+from logitbook.equations.comparing import Comparer, Fault
+from logitbook.equations.errors import EquationError, TooLargeError, UnreadableError
+from logitbook.equations.goals import Recogniser
+from logitbook.equations.plain import Goal, Setting
+from logitbook.equations.plain.cursor import Doubts
+from logitbook.equations.plain.lines import Line, Statement, read_line, read_lines, read_side
+from logitbook.equations.plain.terms import Term
+from logitbook.equations.slopes import DIGITS
+
+MOST_READINGS = 8  # other readings of a line that are tried
+
+
+@dataclass(frozen=True)
+class Finding:
+    """`line` counts from 1, and is 0 if the finding is about no one line."""
+
+    state: Literal["reached", "unfinished", "unequal", "unread"]
+    message: str
+    line: int = 0
+
+
+def check_working(text: str, setting: Setting, goals: Sequence[Goal], shown: bool) -> Finding:
+    """The first fault in the text, or how far it gets. A `shown` ending needs a step before it."""
+    try:
+        lines = read_lines(text, setting)
+    except UnreadableError as error:
+        return Finding("unread", str(error))
+    with mp.workdps(DIGITS):
+        working = _Working(lines, setting, goals)
+        for number, line in enumerate(lines, 1):
+            if finding := working.follow(number, line):
+                return finding
+        try:
+            return working.progress(shown)
+        except TooLargeError:
+            return Finding("unread", "This takes too much work to check. Leave out some steps.")
+
+
+class _Working:
+    def __init__(self, lines: list[Line], setting: Setting, goals: Sequence[Goal]) -> None:
+        self.lines, self.setting, self.goals = lines, setting, goals
+        names = [s.defines for line in lines for s in line.statements if s.defines]
+        self.comparer = Comparer(setting.including(*names))
+        self.starts = [read_side(start, setting) for goal in goals for start in goal.starts]
+        self.above: Term | None = None
+        self.strict = False  # whether the chain so far is about a derivative
+        self.sides: list[Term] = []
+        self.aside: Finding | None = None
+
+    def follow(self, number: int, line: Line) -> Finding | None:
+        """What is wrong with the next line, if anything."""
+        if line.problem:
+            return Finding("unread", f"Line {number} cannot be read. {line.problem}", number)
+        before = self.above, self.strict, len(self.sides)
+        fault = self._first_fault(line.statements)
+        if fault is None:
+            return None
+        if fault.unequal:
+            for advice, statements in self._other_readings(line):
+                self.above, self.strict = before[:2]
+                del self.sides[before[2] :]
+                if self._first_fault(statements) is None:
+                    problem = "can be read in two ways, and is equal only in the one not shown"
+                    return Finding("unread", f"Line {number} {problem}. {advice}", number)
+        finding = Finding("unequal" if fault.unequal else "unread", fault.about(number), number)
+        if fault.unequal and self._opens_aside(number, line):
+            self.aside = self.aside or finding
+            self.above, self.strict = line.statements[0].sides[0], False
+            return None
+        return finding
+
+    def _opens_aside(self, number: int, line: Line) -> bool:
+        """A lone expression may open a side calculation, if the next line begins with =."""
+        later = next((other.statements for other in self.lines[number:] if other.statements), None)
+        first, *others = line.statements
+        return bool(later and later[0].continues and not others and not first.relations)
+
+    def _other_readings(self, line: Line) -> Iterator[tuple[str, list[Statement]]]:
+        """The line with each kind of doubt reversed, and then with each one alone."""
+        kinds = dict.fromkeys(doubt.advice for doubt in line.doubts)
+        choices = [frozenset(d for d in line.doubts if d.advice == kind) for kind in kinds]
+        choices += [frozenset([doubt]) for doubt in line.doubts]
+        for choice in list(dict.fromkeys(choices))[:MOST_READINGS]:
+            try:
+                statements = read_line(line.text, line.setting, Doubts(choice), line.follows_whole)
+            except UnreadableError:
+                continue
+            if not any(statement.defines for statement in statements):
+                yield next(iter(choice)).advice, statements
+
+    def _first_fault(self, statements: Sequence[Statement]) -> Fault | None:
+        return next(filter(None, map(self._fault, statements)), None)
+
+    def _fault(self, statement: Statement) -> Fault | None:
+        sides, relations = list(statement.sides), list(statement.relations)
+        if statement.defines:
+            sides, relations = sides[1:], relations[1:]
+            if fault := self.comparer.undefined(sides[0]):
+                return fault
+        elif statement.continues or not relations:
+            relation = relations.pop(0) if statement.continues else "="
+            if fault := self._carry_on(relation, sides[0], statement):
+                return fault
+        if not statement.continues:
+            self.strict = False
+        for left, relation, right in zip(sides, relations, sides[1:], strict=False):
+            if fault := self._link(left, relation, right, statement):
+                return replace(fault, left="the left side", right="the right")
+        if not statement.guard:
+            self.sides += sides
+        # An inequality ends a chain, and 0 is nothing to carry on from.
+        self.above = sides[-1] if statement.relations[-1:] in ((), ("=",)) else self.above
+        return None
+
+    def _link(self, left: Term, relation: str, right: Term, statement: Statement) -> Fault | None:
+        self.strict = self.strict or self.comparer.differentiates(left, right)
+        identity = self.strict and "0" not in (left.latex, right.latex)
+        self.strict = identity
+        return self.comparer.fault(left, relation, right, statement.guard, identity)
+
+    def _carry_on(self, relation: str, side: Term, statement: Statement) -> Fault | None:
+        """A step equals the line above. It may also go back to a start."""
+        others = [*self.starts, *self.comparer.subjects()]
+        candidates = [self.above, *others] if self.above else others
+        alike = [c for c in candidates if (c.shape, c.free) == (side.shape, side.free)]
+        nearest = self.above if statement.continues and self.above else (alike or candidates)[0]
+        if statement.continues:
+            fault = self._link(nearest, relation, side, statement)
+        else:
+            answer = self.comparer.is_unknown(nearest)
+            fault = self.comparer.fault(nearest, "=", side, statement.guard, identity=not answer)
+        if fault is None:
+            return None
+        fresh = not (statement.continues and self.above)
+        if fresh and any(self.comparer.same(other, side) for other in others):
+            return None
+        return replace(fault, left="the line above" if nearest is self.above else "the start")
+
+    def progress(self, shown: bool) -> Finding:
+        if not self.sides:
+            return Finding("unfinished", "Not answered yet.")
+        recogniser = Recogniser(self.comparer.solved, self.setting)
+        endings = [self._ending(goal, recogniser) for goal in self.goals]
+        missing = [goal.missing for goal, end in zip(self.goals, endings, strict=True) if not end]
+        if missing and self.aside:
+            remark = "If it opens a side calculation, carry on to the goal."
+            return replace(self.aside, message=f"{self.aside.message} {remark}")
+        if missing:
+            so_far = " and one goal is reached" if len(missing) < len(self.goals) else ""
+            return Finding("unfinished", f"Every line is equal so far{so_far}. {missing[0]}")
+        known: list[Counter[str]] = [
+            recogniser.uses(side.latex) for side in (*self.starts, *filter(None, endings))
+        ]
+        steps = (recogniser.uses(side.latex) for side in self.sides)
+        if shown and not any(uses and uses not in known for uses in steps):
+            return Finding(
+                "unfinished",
+                "Every line is equal, but the ending was given. Show a step on the way to it.",
+            )
+        return Finding("reached", "Every line is equal, and the goal is reached.")
+
+    def _ending(self, goal: Goal, recogniser: Recogniser) -> Term | None:
+        starts = [read_side(start, self.setting) for start in goal.starts]
+        for side in reversed(self.sides):
+            try:
+                if recogniser.is_ending(side.latex, goal) and any(
+                    self.comparer.same(start, side) for start in starts
+                ):
+                    return side
+            except TooLargeError:
+                raise
+            except EquationError:
+                continue
+        return None
