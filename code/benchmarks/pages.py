@@ -1,19 +1,24 @@
-"""Time the built site on loopback: the build, start-up, weight and every figure's response.
+"""Time the built site on loopback: the build, start-up, weight, and every figure, cell and check.
 
 python code/benchmarks/pages.py [SITE]    with no SITE, it builds one and times that too
 """
 
+import json
 import statistics
 import sys
 import tempfile
 import threading
 import time
 from pathlib import Path
+from textwrap import dedent
 
 from playwright.sync_api import Browser, Locator, Page, sync_playwright
 
+from logitbook.exercises import Derivation
+from logitbook.exercises.base import find
 from logitbook.site.building import build
 from logitbook.site.programs import find_chromium
+from logitbook.site.runtime import EXTRAS
 from logitbook.site.serving import server
 
 # Presses a key on a control, and gives the milliseconds until the figure shows that it is busy
@@ -40,6 +45,21 @@ _RESPONSE = """async (control, key) => {
   await Promise.race([done, new Promise((resolve) => setTimeout(resolve, 10000))]);
   return [busy, performance.now() - start];
 }"""
+# Presses a cell's Run or an exercise's Check, and gives the seconds until Python takes it up and
+# until it has answered.
+_ANSWER = """async (root) => {
+  const start = performance.now();
+  let begun = start;
+  const buttons = [...root.querySelectorAll("button")];
+  buttons.find(({ textContent }) => /^(Run|Check)$/.test(textContent)).click();
+  while (/^(running|checking|)$/.test(root.dataset.state ?? "")) {
+    if (/Starting Python/.test(root.querySelector(".lb-progress")?.textContent)) {
+      begun = performance.now();
+    }
+    await new Promise((resolve) => setTimeout(resolve, 5));
+  }
+  return [(begun - start) / 1000, (performance.now() - begun) / 1000];
+}"""
 _BUSY_DELAY = 50  # ms for which picture.css holds back "Working…"
 
 
@@ -61,7 +81,7 @@ def first_visit(browser: Browser, url: str, site: Path) -> tuple[float, float]:
         by_page = page.evaluate(entries)
     live = site / "_static" / "live"
     by_worker = sum(path.stat().st_size for path in [live / "worker.js", *live.glob("*.bin")])
-    by_worker -= (live / "readers.bin").stat().st_size  # chapter 17 alone fetches it
+    by_worker -= sum((live / name).stat().st_size for name in EXTRAS)
     return seconds, (by_page + by_worker) / 1e6
 
 
@@ -101,8 +121,27 @@ def report_figures(page: Page) -> None:
         print(f"    {name}: {', '.join(parts)}, busy sign {busy:.0f} ms", flush=True)
 
 
+def report_cells(page: Page) -> None:
+    """The first Run starts the cells' own Python. Each time includes what the cell needs above."""
+    if times := [cell.evaluate(_ANSWER) for cell in page.locator(".lb-cell").all()]:
+        runs = " ".join(f"{seconds:.1f}" for _, seconds in times)
+        print(f"    cells: Python starts in {times[0][0]:.1f} s, and they take {runs} s")
+
+
+def report_derivations(page: Page) -> None:
+    """Each printed solution, from Check to its verdict. The first also loads the checker."""
+    for place in page.locator(".lb-derivation").all():
+        exercise = find(json.loads(place.get_attribute("data-exercise") or "")["key"])
+        assert isinstance(exercise, Derivation)
+        lines = dedent(exercise.solution).strip()
+        place.get_by_role("textbox").fill(lines)
+        place.locator(".lb-preview .katex").first.wait_for()
+        seconds = place.evaluate(_ANSWER)[1]
+        print(f"    {exercise.key}: {len(lines.splitlines())} lines in {seconds:.1f} s", flush=True)
+
+
 def report(site: Path) -> None:
-    """Print each chapter's start-up, and each figure's slowest control of each kind."""
+    """Print each chapter's start-up, each figure's slowest control of each kind, and the rest."""
     with server(site) as running, sync_playwright() as playwright:
         threading.Thread(target=running.serve_forever, daemon=True).start()
         root = f"http://127.0.0.1:{running.server_port}/chapters/"
@@ -118,6 +157,8 @@ def report(site: Path) -> None:
         for chapter in chapters:
             print(f"{chapter}: live in {open_live(page, root + chapter):.2f} s")
             report_figures(page)
+            report_cells(page)
+            report_derivations(page)
         running.shutdown()
 
 

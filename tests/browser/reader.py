@@ -1,10 +1,13 @@
 """What a reader does with a page: keys are pressed one by one, and the mouse is moved."""
 
+import re
 from contextlib import contextmanager
 from textwrap import dedent
 
 import pytest
 from playwright.sync_api import expect
+
+from logitbook.site.runtime import npm_packages
 
 FIRST, DESCENT = "chapters/01-probability.html", "chapters/06-descent.html"
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
@@ -21,6 +24,25 @@ def live_figures(page):
     expect(page.locator('.lb-live[data-state="loading"]')).to_have_count(0, timeout=90_000)
     expect(page.locator('.lb-live[data-state="error"]')).to_have_count(0)
     return page.locator(".lb-live").all()
+
+
+def unfold(page):
+    page.evaluate("document.querySelectorAll('article details').forEach((d) => (d.open = true))")
+
+
+# A formula's thousands of spans take their paragraph's colour, and would take most of the time.
+VIOLATIONS = """async (options) => {
+  const found = await axe.run({ exclude: [".katex"] }, { resultTypes: ["violations"], ...options });
+  return found.violations.flatMap(
+    (rule) => rule.nodes.slice(0, 3).map((node) => `${rule.id}: ${node.html.slice(0, 160)}`));
+}"""
+
+
+def axe_faults(page, **options):
+    """What axe-core finds that would hinder a reader."""
+    if not page.evaluate("'axe' in window"):
+        page.add_script_tag(path=npm_packages() / "node_modules" / "axe-core" / "axe.min.js")
+    return page.evaluate(VIOLATIONS, options)
 
 
 REDRAWN = """async (picture, before) => {
@@ -117,6 +139,29 @@ def check(exercise):
     exercise.get_by_role("button", name="Check").click()
     expect(exercise).not_to_have_attribute("data-state", "checking", timeout=90_000)
     return exercise.locator(".lb-verdict")
+
+
+def cell_with(page, code):
+    """The first cell that has this code now. It is still found once that is edited away."""
+    key = page.locator(".lb-cell", has_text=code).first.get_attribute("data-key")
+    return page.locator(f'.lb-cell[data-key="{key}"]')
+
+
+def opened(cell):
+    cell.locator(".cell_input pre").click()
+    expect(cell.get_by_role("textbox")).to_be_focused()
+    return cell
+
+
+def output(cell):
+    """What a cell shows, once its run has ended."""
+    expect(cell).to_have_attribute("data-state", re.compile("done|error|stopped"), timeout=90_000)
+    return cell.locator(".cell_output")
+
+
+def run(cell):
+    cell.get_by_role("button", name="Run").click()
+    return output(cell)
 
 
 def work_every_control(figure):

@@ -3,16 +3,18 @@
 import pytest
 from playwright.sync_api import expect
 
-from logitbook.site.runtime import npm_packages
 from tests.book import PAGES
-from tests.browser.reader import DESCENT, FIRST, PHONE, STILL_FIGURES, live_figures, redrawing
+from tests.browser.reader import (
+    DESCENT,
+    FIRST,
+    PHONE,
+    STILL_FIGURES,
+    axe_faults,
+    live_figures,
+    redrawing,
+    unfold,
+)
 
-# A formula's thousands of spans take their paragraph's colour, and would take most of the time.
-VIOLATIONS = """async (options) => {
-  const found = await axe.run({ exclude: [".katex"] }, { resultTypes: ["violations"], ...options });
-  return found.violations.flatMap(
-    (rule) => rule.nodes.slice(0, 3).map((node) => `${rule.id}: ${node.html.slice(0, 160)}`));
-}"""
 RULES = {"light": {}, "dark": {"runOnly": ["color-contrast", "link-in-text-block"]}}
 
 CLIPPED_EQUATIONS = """[...document.querySelectorAll(".lb-steps, .lb-relations")]
@@ -37,10 +39,6 @@ LABELS_OFF_THE_PAGE = """[...document.querySelectorAll(".lb-scene text")]
   .map((text) => text.textContent)"""
 
 
-def unfold(page):
-    page.evaluate("document.querySelectorAll('article details').forEach((d) => (d.open = true))")
-
-
 @pytest.mark.parametrize("path", [*PAGES, "search.html?q=odds"])
 def test_axe_finds_nothing_in_light_or_dark_and_the_page_fits_a_phone(visit, path):
     page = visit(path, reader="skimmer", script=STILL_FIGURES)
@@ -49,11 +47,10 @@ def test_axe_finds_nothing_in_light_or_dark_and_the_page_fits_a_phone(visit, pat
         expect(page.locator("ul.search .context").first).to_be_visible()
     page.add_style_tag(content="*, ::before, ::after { transition: none !important }")
     unfold(page)
-    page.add_script_tag(path=npm_packages() / "node_modules" / "axe-core" / "axe.min.js")
     for scheme, rules in RULES.items():
         page.emulate_media(color_scheme=scheme)
         expect(page.locator("html")).to_have_attribute("data-theme", scheme)
-        assert not (found := page.evaluate(VIOLATIONS, rules)), "\n".join([scheme, *found])
+        assert not (found := axe_faults(page, **rules)), "\n".join([scheme, *found])
 
     page.set_viewport_size(PHONE["viewport"])
     assert page.evaluate("document.documentElement.scrollWidth") <= 360

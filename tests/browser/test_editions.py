@@ -6,15 +6,19 @@ from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 from pypdf import PdfReader
 
+from logitbook.exercises import ch06
 from logitbook.site.offline import write_offline
 from logitbook.site.printing import one_page, write_pdf
 from tests.book import CHAPTERS
 from tests.browser.reader import (
     DESCENT,
     FIRST,
+    cell_with,
     check,
     find,
     live_figures,
+    opened,
+    run,
     work_every_control,
     write,
 )
@@ -27,6 +31,13 @@ def test_the_offline_zip_is_live_from_the_disk(visit, altered_site, tmp_path):
     exercise = find(page, "ch06.safe_step")
     write(exercise, "1/6")
     expect(check(exercise)).to_contain_text("Right")
+    steps = find(page, "ch06.shrinking")
+    write(steps, ch06.shrinking.solution)
+    expect(check(steps)).to_contain_text("Right")
+    expect(steps.locator(".lb-preview .katex")).to_have_count(3)
+    cell = opened(cell_with(page, "starts = "))
+    write(cell, "len(clouds.y) + 1")
+    expect(run(cell)).to_have_text("101")
     assert page.faults == []
 
 

@@ -7,7 +7,7 @@ from textwrap import dedent
 import pytest
 from playwright.sync_api import expect
 
-from logitbook.exercises import Coding, Number, ch06
+from logitbook.exercises import Coding, Derivation, Number, ch06
 from logitbook.exercises.base import judge
 from tests.book import exercises
 from tests.browser.reader import (
@@ -17,6 +17,7 @@ from tests.browser.reader import (
     find,
     in_both,
     live_figures,
+    opened,
     work_every_control,
     write,
     written,
@@ -24,26 +25,29 @@ from tests.browser.reader import (
 from tests.exercises.answers import examples
 
 # The page's own worker, asked directly, so that a thousand answers need only one start.
-START_WORKER = """async (live) => {
+START_WORKER = """async ([live, files]) => {
   const worker = new Worker(`${live}answer-worker.js`, { type: "module" });
   window.ask = (message) => new Promise((resolve) => {
-    worker.onmessage = ({ data }) => "running" in data || resolve(data);
+    worker.onmessage = ({ data }) => data.news || resolve(data);
     worker.postMessage(message);
   });
-  const files = ["loader", "wasm", "stdlib", "packages", "library"].map((name) => `${name}.bin`);
-  await ask({ urls: Object.fromEntries(files.map((name) => [name, live + name])) });
+  const urls = Object.fromEntries(files.map((name) => [name, live + name]));
+  await ask({ act: "start", urls, extras: ["algebra.bin"] });
 }"""
 
 
-def test_every_known_answer_gets_the_same_verdict_in_the_browser_as_on_the_host(visit, address):
+def test_every_known_answer_gets_the_same_verdict_in_the_browser_as_on_the_host(
+    visit, address, site
+):
     page = visit("index.html")
-    page.evaluate(START_WORKER, f"{address}_static/live/")
+    files = [path.name for path in site.glob("_static/live/*.bin")]
+    page.evaluate(START_WORKER, [f"{address}_static/live/", files])
     differences = []
     for key, exercise in exercises().items():
         for text, passes in examples(exercise):
-            there = page.evaluate("([key, text]) => ask({ key, text })", [key, text])
+            there = page.evaluate("([key, text]) => ask({ act: 'judge', key, text })", [key, text])
             here = json.loads(judge(key, text, lambda _: None))
-            if there.get("verdict") != here or here["passed"] != passes:
+            if there.get("result") != here or here["passed"] != passes:
                 differences.append(f"{key}\n{text}\nbrowser: {there}\nhost: {here}")
     assert not differences, "\n\n".join(differences)
 
@@ -53,11 +57,13 @@ def test_every_printable_key_reaches_the_editor_and_the_box(visit):
     page = visit(DESCENT, script=STILL_FIGURES)
     keys = string.digits + string.ascii_letters + " " + string.punctuation
     code, number = find(page, "ch06.descent"), find(page, "ch06.safe_step")
-    for place in (code, number):
+    steps, cell = find(page, "ch06.hessian"), opened(page.locator(".lb-cell").first)
+    for place in (code, number, steps, cell):
         write(place, "")
         for key in keys:
             page.keyboard.press(key)
     assert written(code) == number.get_by_role("textbox").input_value() == keys
+    assert written(steps) == written(cell) == keys
 
 
 @in_both
@@ -67,7 +73,7 @@ def test_a_chapters_solutions_pass_when_they_are_typed(visit, chapter):
     for key, exercise in exercises().items():
         if key[2:4] == chapter[:2]:
             place = find(page, key)
-            if isinstance(exercise, Coding):
+            if isinstance(exercise, Coding | Derivation):
                 write(place, exercise.solution)
                 assert written(place) == dedent(exercise.solution).strip()
             elif isinstance(exercise, Number):
@@ -86,6 +92,7 @@ def test_feedback_is_text_and_says_when_it_is_out_of_date(visit):
     page.keyboard.press("Control+Enter")
     expect(place.locator(".lb-verdict")).to_contain_text(mistake.message, timeout=90_000)
     expect(place.locator(".lb-printed")).to_have_text("<b>bold</b>")
+    expect(place.locator(".lb-drawn .lb-legend")).to_contain_text("yours")
     page.keyboard.type(" ")
     expect(place.locator(".lb-verdict")).to_contain_text("Before your last edit")
 
@@ -125,12 +132,12 @@ def test_the_limit_adds_up_the_time_of_the_readers_code_alone(visit, altered_sit
     folder, address = altered_site
     (folder / "_static" / "live" / "answer-worker.js").write_text(
         f"""let used = 0;
-        const tell = (running) => postMessage({{ running, used }});
+        const tell = (running) => postMessage({{ news: {{ running, used }} }});
         const run = (seconds) => (tell(true), (used += 1000 * seconds), tell(false));
         const rest = (seconds) => new Promise((resolve) => setTimeout(resolve, 1000 * seconds));
         onmessage = async ({{ data }}) => {{
           if (data.key) {{ {steps} }}
-          postMessage({{ verdict: {{ passed: true, message: "Done" }} }});
+          postMessage({{ result: {{ passed: true, message: "Done" }} }});
         }};"""
     )
     expect(

@@ -10,7 +10,7 @@ from pathlib import Path
 from string import ascii_lowercase
 from textwrap import dedent, indent
 
-from logitbook.exercises import Coding, Number
+from logitbook.exercises import Coding, Derivation, Number
 
 STUDENTS = Path(__file__).with_name("students")
 
@@ -28,6 +28,9 @@ def examples_with_words(exercise):
         yield dedent(exercise.starter).strip(), False, "Not answered yet"
         for mistake in exercise.mistakes:
             yield exercise.code_of(mistake).strip(), False, mistake.message
+    elif isinstance(exercise, Derivation):
+        yield dedent(exercise.solution).strip(), True, "the goal is reached"
+        yield exercise.opening, False, "Not answered yet"
     elif isinstance(exercise, Number):
         yield str(exercise.answer()), True, "Right"
         for message, wrong in exercise.mistakes.items():

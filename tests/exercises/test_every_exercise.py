@@ -9,7 +9,7 @@ import nbformat
 import numpy as np
 import pytest
 
-from logitbook.exercises import Coding, Exercise, Number, Prediction
+from logitbook.exercises import Coding, Derivation, Exercise, Number, Prediction
 from logitbook.exercises.questions import PRECISIONS
 from tests.book import CHAPTERS, exercises
 from tests.exercises.answers import examples, examples_with_words
@@ -82,6 +82,22 @@ def test_the_chapter_prints_this_starter_and_this_solution(exercise):
     assert dedent(exercise.solution).strip() in prose
 
 
+@each(Derivation)
+def test_the_chapter_prints_this_opening_and_this_typed_solution(exercise):
+    sources = "\n".join(cell.source for cell in cells_of(exercise))
+    assert f'{exercise.key}.check(r"""\n{exercise.opening}\n""")' in sources
+    assert f"```text\n{dedent(exercise.solution).strip()}\n```" in sources
+
+
+@pytest.mark.parametrize("chapter", CHAPTERS, ids=lambda path: f"ch{path.name[:2]}")
+def test_every_exercise_of_a_chapter_is_checked(chapter):
+    text = "\n".join(cell.source for cell in nbformat.read(chapter, 4).cells)
+    questions = re.split(r"^\*\*\d+\. ", text.partition("## Exercises")[2], flags=re.MULTILINE)[1:]
+    for question in questions:
+        [key] = re.findall(r"(ch\d\d\.\w+)\.check\(", question)
+        assert isinstance(EXERCISES[key], Derivation) == question.startswith(("Derive", "Rebuild"))
+
+
 @each(Number)
 def test_a_number_is_held_to_the_precision_that_its_question_states(exercise):
     question, decimals = question_of(exercise), exercise.decimals or 0
@@ -100,13 +116,12 @@ def test_only_the_prediction_that_comes_true_passes(exercise):
 
 
 @pytest.mark.parametrize("chapter", CHAPTERS, ids=lambda path: f"ch{path.name[:2]}")
-def test_a_chapter_has_four_exercises_with_hints_and_solutions_and_checks_two(chapter):
+def test_a_chapter_has_four_exercises_with_hints_and_solutions(chapter):
     text = "\n".join(cell.source for cell in nbformat.read(chapter, 4).cells)
     text = text.partition("## Exercises")[2]
     count = len(re.findall(r"^\*\*\d+\. ", text, re.MULTILINE))
     assert count >= 4
     assert text.count("<summary>Hint") == text.count("<summary>Solution") == count
-    assert text.count(".check(") >= 2
 
 
 @each(Coding)

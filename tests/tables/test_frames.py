@@ -41,6 +41,12 @@ def test_a_frame_gives_the_fit_of_its_file(frame):
     "frame",
     [
         PANDAS.assign(age=pd.array(AGES, "Float64")),
+        {**PANDAS.to_dict("list"), "age": AGES},
+        {**PANDAS.to_dict("list"), "age": np.ma.masked_array(AGE, ~KNOWN)},
+        {
+            **PANDAS.to_dict("list"),
+            "city": [c if k else np.nan for c, k in zip(CITY, KNOWN, strict=True)],
+        },
         PANDAS.assign(age=np.where(KNOWN, AGE, 999)),
         PANDAS.assign(city=np.where(KNOWN, CITY, None)),
         PANDAS.assign(ill=pd.Series(ILL, dtype="boolean").where(KNOWN)),
@@ -48,7 +54,18 @@ def test_a_frame_gives_the_fit_of_its_file(frame):
         POLARS.with_columns(age=pl.Series(AGES)),
         POLARS.with_columns(age=np.where(KNOWN, AGE, np.nan)),
     ],
-    ids=["NA", "999", "None", "boolean", "dots", "null", "NaN"],
+    ids=[
+        "NA",
+        "list",
+        "masked",
+        "NaN among words",
+        "999",
+        "None",
+        "boolean",
+        "dots",
+        "null",
+        "NaN",
+    ],
 )
 def test_every_kind_of_missing_value_leaves_its_row_out(frame):
     assert_allclose(coefficients(fit_table(frame, "ill")), peer(rows=KNOWN).params, rtol=1e-7)
@@ -116,10 +133,30 @@ def test_single_precision_columns_that_add_up_are_dependent():
         (PANDAS.drop(columns="ill"), {}, 'no column "ill". It has age'),
         (PANDAS.assign(age=[np.inf, *AGE[1:]]), {}, 'row 0 has "inf"'),
         (POLARS.lazy(), {}, "collect"),
-        (COLUMNS, {}, "not a dict"),
+        ([AGE, ILL], {}, "not a list"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_what_cannot_be_read_says_why(source, options, message):
     with pytest.raises(TableError, match=message):
         fit_table(source, "ill", **options)
+
+
+@pytest.mark.parametrize("form", [list, np.array, pd.Series])
+def test_a_dictionary_of_columns_gives_the_fit_of_its_frame(form):
+    columns = {name: form(values) for name, values in PANDAS.to_dict("list").items()}
+    assert_allclose(coefficients(fit_table(columns, "ill")), PEER.params, rtol=1e-7)
+
+
+@pytest.mark.parametrize(
+    ("columns", "words"),
+    [
+        ({}, "is empty"),
+        ({"ill": ILL, "age": AGE[:-1]}, "ill has 120, and age has 119"),
+        ({"ill": ILL, "age": 40}, "age must be a flat list"),
+        ({"ill": [0, 1], "age": [[1, 2], [3]]}, "age must be a flat list"),
+    ],
+)
+def test_a_dictionary_that_is_no_table_says_why(columns, words):
+    with pytest.raises(TableError, match=words):
+        fit_table(columns, "ill")

@@ -8,7 +8,7 @@ nothing in later frames.
 
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
-from typing import Literal, TypeAlias
+from typing import Literal, TypeAlias, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -18,6 +18,13 @@ from logitbook.drawing.palette import Colour
 
 Marker: TypeAlias = Literal["circle", "triangle", "square", "diamond", "cross"]
 Anchor: TypeAlias = Literal["start", "middle", "end"]
+Dash: TypeAlias = Literal["solid", "dashed", "dotted"]
+_CHOICES = {
+    "colour": get_args(Colour),
+    "marker": get_args(Marker),
+    "anchor": get_args(Anchor),
+    "dash": get_args(Dash),
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +33,11 @@ class _Styled:
     colour: Colour = "ink"
     opacity: float = 1.0
     legend: str = ""
+
+    def __post_init__(self) -> None:
+        for field, choices in _CHOICES.items():
+            if (value := getattr(self, field, choices[0])) not in choices:
+                raise ValueError(f"{field} is one of {', '.join(choices)}, and not {value!r}.")
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +48,7 @@ class Line(_Styled):
     y: ArrayLike
     _: KW_ONLY
     width: float = 2.0
-    dash: Literal["solid", "dashed", "dotted"] = "solid"
+    dash: Dash = "solid"
 
 
 @dataclass(frozen=True, eq=False)

@@ -98,7 +98,7 @@ class Comparer:
             trials.check(a.latex, relation, b.latex, guard)
         except FalseError as error:
             if self._gives_a_value(a, b):
-                return Fault(False, "It gives a name a value. Put # before a case in numbers.")
+                return Fault(False, "It gives a name a value. Put # before a special case.")
             error = trials.simplest(error, a.latex, relation, b.latex, guard)
             at = f"At {inputs}, " if (inputs := trials.inputs(error.point)) else "Here "
             values = f"{{right}} is {shown(error.right)}, and {{left}} is {shown(error.left)}."
@@ -107,13 +107,17 @@ class Comparer:
 
     def _gives_a_value(self, a: Term, b: Term) -> bool:
         names = [name.latex for name in self.setting.names if name.drawn]
-        return a.latex.partition("_")[0] in names and bool(_NUMBER.fullmatch(b.latex))
+        is_case = _NUMBER.fullmatch(b.latex) or not self.is_unknown(a)
+        return bool(is_case and re.sub(r"_\{\w+\}$", "", a.latex) in names)
 
     def _clash(self, trials: Trials, a: Term, b: Term) -> Fault | None:
         """Sides of different shapes. Evaluating each alone finds any clash inside it first."""
         sizes = [len(trials.numbers(trials.parse(side.latex))) for side in (b, a)]
         flat = terms.ONE in a.shape + b.shape
         if flat and sizes[0] == sizes[1] and trials.equal(a.latex, terms.transpose(b).latex):
+            # Books differ on whether a derivative by a vector stands up or lies flat.
+            if any(r"\partial \boldsymbol" in side.latex for side in (a, b)):
+                return None
             return Fault(
                 False,
                 f"The numbers agree, but {{right}} is {_described(b, trials)}, and {{left}} is "

@@ -63,11 +63,14 @@ class Recogniser:
         allowed = {*goal.names.split(), "e"} - {goal.without}
         if not set(uses) <= allowed or count > goal.most or (goal.needs and not uses[goal.needs]):
             return False
-        if not goal.parts:
+        if not (goal.parts or goal.lacks):
             return True
         held = {self._fingerprint(node) for node in self.nodes(self.trials.parse(latex))}
-        wanted = (self.trials.parse(read_side(part, self.given).latex) for part in goal.parts)
-        return all(self._fingerprint(part) in held for part in wanted)
+
+        def holds(part: str) -> bool:
+            return self._fingerprint(self.trials.parse(read_side(part, self.given).latex)) in held
+
+        return all(map(holds, goal.parts)) and not any(map(holds, goal.lacks))
 
     def _fingerprint(self, node: tree.Node) -> frozenset[str]:
         """The sizes of a part's values, which p - y shares with y_i - p_i."""

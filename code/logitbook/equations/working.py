@@ -17,7 +17,7 @@ from logitbook.equations.goals import Recogniser
 from logitbook.equations.plain import Goal, Setting
 from logitbook.equations.plain.cursor import Doubts
 from logitbook.equations.plain.lines import Line, Statement, read_line, read_lines, read_side
-from logitbook.equations.plain.terms import Term
+from logitbook.equations.plain.terms import Term, transpose
 from logitbook.equations.slopes import DIGITS
 
 MOST_READINGS = 8  # other readings of a line that are tried
@@ -32,30 +32,39 @@ class Finding:
     line: int = 0
 
 
-def check_working(text: str, setting: Setting, goals: Sequence[Goal], shown: bool) -> Finding:
-    """The first fault in the text, or how far it gets. A `shown` ending needs a step before it."""
+def check_working(
+    text: str, setting: Setting, goals: Sequence[Goal], shown: bool, opening: str = ""
+) -> Finding:
+    """The first fault in the text, or how far it gets.
+
+    A `shown` ending needs a step before it. A chain may begin at a goal's start or the `opening`.
+    """
     try:
         lines = read_lines(text, setting)
     except UnreadableError as error:
         return Finding("unread", str(error))
     with mp.workdps(DIGITS):
-        working = _Working(lines, setting, goals)
-        for number, line in enumerate(lines, 1):
-            if finding := working.follow(number, line):
-                return finding
+        working = _Working(lines, setting, goals, opening)
+        findings = (working.follow(number, line) for number, line in enumerate(lines, 1))
         try:
-            return working.progress(shown)
+            return next(filter(None, findings), None) or working.progress(shown)
         except TooLargeError:
             return Finding("unread", "This takes too much work to check. Leave out some steps.")
 
 
 class _Working:
-    def __init__(self, lines: list[Line], setting: Setting, goals: Sequence[Goal]) -> None:
+    def __init__(
+        self, lines: list[Line], setting: Setting, goals: Sequence[Goal], opening: str
+    ) -> None:
         self.lines, self.setting, self.goals = lines, setting, goals
         names = [s.defines for line in lines for s in line.statements if s.defines]
         self.comparer = Comparer(setting.including(*names))
         self.starts = [read_side(start, setting) for goal in goals for start in goal.starts]
+        self.starts += [transpose(start) for start in self.starts if len(start.shape) == 1]
+        self.starts += [statement.sides[0] for statement in read_line(opening, setting)]
         self.above: Term | None = None
+        self.interrupted: Term | None = None  # the end of the chain before the present one
+        self.may_resume = False
         self.strict = False  # whether the chain so far is about a derivative
         self.sides: list[Term] = []
         self.aside: Finding | None = None
@@ -64,17 +73,34 @@ class _Working:
         """What is wrong with the next line, if anything."""
         if line.problem:
             return Finding("unread", f"Line {number} cannot be read. {line.problem}", number)
-        before = self.above, self.strict, len(self.sides)
+        if not line.main:
+            return None
+        above, strict, count = self.above, self.strict, len(self.sides)
+
+        def holds(statements: Sequence[Statement], after: Term | None) -> bool:
+            self.above, self.strict = after, strict
+            del self.sides[count:]
+            return self._first_fault(statements) is None
+
         fault = self._first_fault(line.statements)
+        resumes = fault and self.interrupted and line.main.continues
+        if resumes and holds(line.statements, self.interrupted):
+            advice = "Begin it with what it equals, or start the side calculation with “note”."
+            where = "is not equal to the line above, but to the one before that calculation"
+            if not self.may_resume:
+                return Finding("unread", f"Line {number} {where}. {advice}", number)
+            fault, self.interrupted = None, None
         if fault is None:
+            self._note_chain(line.main, line.is_aside, above)
             return None
         if fault.unequal:
             for advice, statements in self._other_readings(line):
-                self.above, self.strict = before[:2]
-                del self.sides[before[2] :]
-                if self._first_fault(statements) is None:
+                if holds(statements, above):
                     problem = "can be read in two ways, and is equal only in the one not shown"
                     return Finding("unread", f"Line {number} {problem}. {advice}", number)
+            if line.hedged:
+                why = "Without its words, it does not always hold. Put # before a remark."
+                fault = replace(fault, unequal=False, why=f"{why} {fault.why}")
         finding = Finding("unequal" if fault.unequal else "unread", fault.about(number), number)
         if fault.unequal and self._opens_aside(number, line):
             self.aside = self.aside or finding
@@ -82,11 +108,25 @@ class _Working:
             return None
         return finding
 
+    def _note_chain(self, first: Statement, is_aside: bool, above: Term | None) -> None:
+        """Remember the chain that a side calculation interrupts, which a later = may take up."""
+        if first.continues:
+            return
+        if not first.relations or self._leads_to_a_goal(self.above):
+            self.interrupted = None
+        elif self.interrupted or self._leads_to_a_goal(above):
+            self.may_resume = is_aside and (self.may_resume or not self.interrupted)
+            self.interrupted = self.interrupted or above
+
+    def _leads_to_a_goal(self, side: Term | None) -> bool:
+        return bool(side and any(self.comparer.same(start, side) for start in self.starts))
+
     def _opens_aside(self, number: int, line: Line) -> bool:
         """A lone expression may open a side calculation, if the next line begins with =."""
-        later = next((other.statements for other in self.lines[number:] if other.statements), None)
+        later = next((other for other in self.lines[number:] if other.main or other.problem), None)
         first, *others = line.statements
-        return bool(later and later[0].continues and not others and not first.relations)
+        goes_on = later and (later.main.continues if later.main else True)
+        return bool(goes_on and not others and not first.relations)
 
     def _other_readings(self, line: Line) -> Iterator[tuple[str, list[Statement]]]:
         """The line with each kind of doubt reversed, and then with each one alone."""
@@ -102,7 +142,13 @@ class _Working:
                 yield next(iter(choice)).advice, statements
 
     def _first_fault(self, statements: Sequence[Statement]) -> Fault | None:
-        return next(filter(None, map(self._fault, statements)), None)
+        for statement in statements:
+            chain = self.above, self.strict
+            if fault := self._fault(statement):
+                return fault
+            if statement.explains:
+                self.above, self.strict = chain
+        return None
 
     def _fault(self, statement: Statement) -> Fault | None:
         sides, relations = list(statement.sides), list(statement.relations)

@@ -8,8 +8,6 @@ from dataclasses import dataclass
 from html import escape
 from typing import Any
 
-from logitbook.drawing.svg import CSS
-
 Running = Callable[[bool], object]  # told True as the reader's code starts, and False as it stops
 
 
@@ -90,6 +88,8 @@ class Checked:
 
     def _shown(self) -> str:
         """What a notebook shows, with mathematics for its MathJax to typeset."""
+        from logitbook.drawing.svg import CSS  # which no check on the site should wait for
+
         steps = [escape(line.get("latex", "")) for line in self.lines]
         items = "".join(rf"<li>\({step}\)</li>" if step else "<li></li>" for step in steps)
         picture = self.verdict.picture and f"<style>{CSS}</style>{self.verdict.picture}"

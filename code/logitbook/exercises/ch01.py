@@ -35,6 +35,7 @@ probabilities = Coding(
     """,
     cases=lambda: [{"X": c["X"], "theta": c["theta"]} for c in problems() + far_problems()],
     expected=lambda X, theta: sigmoid(X @ theta),
+    picture="sigmoids",
     mistakes=[
         Mistake(
             "z >= 0",

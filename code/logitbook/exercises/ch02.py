@@ -83,7 +83,7 @@ failing = Derivation(
             names="logit p",
             most=2,
             needs="logit",
-            parts=["logit(p)", "p"],
+            lacks=["1 - p"],
             missing="End at a multiple of logit(p).",
         )
     ],

@@ -55,6 +55,7 @@ stable_loss = Coding(
         {"scores": np.array([1000.0, 1]), "y": np.array([0.0, 1])},
     ],
     expected=lambda scores, y: log_loss(scores, y).mean(),
+    picture="row_losses",
     mistakes=[
         Mistake(
             "losses.mean()",
@@ -139,8 +140,8 @@ honest = Derivation(
     goals=[
         Goal(
             ["mean (p - y_i)^2"],
-            names="p ybar",
-            most=4,
+            names="p ybar y n sum",
+            most=5,
             parts=["(p - ybar)^2"],
             missing="End with a square that holds p, plus a term that does not.",
         )

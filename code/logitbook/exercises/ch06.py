@@ -54,6 +54,7 @@ descent = Coding(
         for case, step, count in zip(problems(), (0.5, 2.0, 0.3, 1.0), (1, 2, 5, 30), strict=True)
     ],
     expected=_descend,
+    picture="descents",
     mistakes=[
         Mistake("theta - step", "theta + step", "The sign is flipped: these steps climb the loss."),
         Mistake(" / len(y)", "", "The 1/n is missing, so each step is n times too long."),
@@ -106,6 +107,11 @@ shrinking = Derivation(
         [
             Name("theta_1 theta w", r"\theta_1", drawn="Real"),
             Name("alpha a", r"\alpha", drawn="Positive"),
+            Name(
+                "theta_new theta_1_new w_new",
+                r"\theta_{\text{new}}",
+                definition=r"\theta_{\text{new}} := \theta_1 - \alpha(4\theta_1 - 1)",
+            ),
         ],
         variable="theta_1",
     ),

@@ -43,6 +43,7 @@ soft = Coding(
         {"u": np.random.default_rng(0).normal(size=12).round(2), "a": 0.4},
     ],
     expected=soft_threshold,
+    picture="soft_thresholds",
     mistakes=[
         Mistake("np.sign(u) * ", "", "The sizes are right, but negative entries lost their sign."),
         Mistake(

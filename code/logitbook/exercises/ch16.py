@@ -175,7 +175,7 @@ convex = Derivation(
             Name("v", "v", "K", drawn="Real"),
             Name("vbar v_bar", r"\bar{v}", definition=r"\bar{v} := \sum_c p_c v_c"),
         ],
-        indices=dict.fromkeys("ckij", "K"),
+        indices=dict.fromkeys("ckijl", "K"),
         variable="z",
     ),
     goals=[

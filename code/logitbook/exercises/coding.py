@@ -14,9 +14,7 @@ import numpy as np
 from logitbook.exercises.base import Exercise, Running, Verdict, untimed
 from logitbook.exercises.comparing import BOTH_BRANCHES, OVERFLOW, alike, common_slip, same
 from logitbook.exercises.describing import describe_error, describe_outcome, shown
-from logitbook.exercises.running import NoResultError, Outcome, Runner, Stop
-
-MAX_CODE = 20_000  # characters
+from logitbook.exercises.running import MAX_CODE, NoResultError, Outcome, Runner, Stop
 
 
 @dataclass(frozen=True)
@@ -43,7 +41,8 @@ class Coding(Exercise):
     right result for each from the library. Where a result cannot be compared as it is, such as a
     random draw, `observe(function, *arguments)` makes the calls and sums them up, and `observed`
     says what of. `solution` is the one that the chapter prints. A function may change its
-    arguments, except for those in `unchanged`, which the question names.
+    arguments, except for those in `unchanged`, which the question names. `picture` names one of
+    `pictures`, which draws the reader's function beside the right one.
     """
 
     _: KW_ONLY
@@ -57,6 +56,7 @@ class Coding(Exercise):
     observe: Callable[..., Any] = _call
     observed: str = "the result"
     tolerance: float = 1e-7
+    picture: str = ""
 
     @property
     def function_name(self) -> str:
@@ -99,10 +99,32 @@ class Coding(Exercise):
 
     def _verdict(self, runner: Runner, get_function: Callable[[], Any]) -> Verdict:
         try:
-            verdict = self._try_cases(runner, get_function())
+            verdict = self._try_cases(runner, function := get_function())
         except (Exception, SystemExit, Stop) as error:
-            verdict = Verdict(False, describe_error(error, runner.names))
-        return replace(verdict, printed=str(runner.printed))
+            return Verdict(False, describe_error(error, runner.names), str(runner.printed))
+        # What the reader's code prints for the picture is left out.
+        return replace(verdict, printed=str(runner.printed), picture=self._drawn(runner, function))
+
+    def _drawn(self, runner: Runner, function: Any) -> str:
+        """The picture as HTML, if there is one and the function's results can be drawn."""
+        if not self.picture:
+            return ""
+        # Other checks should not wait for these.
+        from logitbook.drawing.svg import to_html
+        from logitbook.exercises import pictures
+
+        draw = getattr(pictures, self.picture)
+
+        def theirs(*arguments: Any) -> Any:
+            outcome = runner.attempt(function, _call, dict(enumerate(arguments)))
+            if outcome.error:
+                raise outcome.error
+            return np.asarray(outcome.value, float).reshape(np.shape(self.expected(*arguments)))
+
+        try:
+            return to_html(draw(self.expected, theirs))
+        except (Exception, SystemExit, Stop):
+            return ""  # The verdict has said what is wrong.
 
     def _try_cases(self, runner: Runner, function: Any) -> Verdict:
         if not callable(function):

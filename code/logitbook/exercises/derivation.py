@@ -7,7 +7,7 @@ from typing import Any
 
 from logitbook.equations.errors import UnreadableError
 from logitbook.equations.plain import Goal, Setting
-from logitbook.equations.plain.lines import read_lines
+from logitbook.equations.plain.lines import Line, read_lines
 from logitbook.exercises.base import Exercise, Running, Verdict, untimed
 
 
@@ -34,7 +34,7 @@ class Derivation(Exercise):
             lines = read_lines(text, self.setting)
         except UnreadableError as error:
             return [{"problem": str(error)}]
-        return [{"latex": line.latex, "problem": line.problem} for line in lines]
+        return [{"latex": line.latex, "problem": _aside(line)} for line in lines]
 
     def judge(self, text: str, running: Running = untimed) -> Verdict:
         # mpmath and Lark are slow to load, and no other kind of exercise needs them.
@@ -42,9 +42,15 @@ class Derivation(Exercise):
 
         if text.strip() in ("", self.opening):
             return Verdict(False, "Not answered yet.")
-        finding = check_working(text, self.setting, self.goals, self.shown)
+        finding = check_working(text, self.setting, self.goals, self.shown, self.opening)
         passed = finding.state == "reached"
         return Verdict(passed, ("Right. " if passed else "") + finding.message, line=finding.line)
 
     def _as_typed(self, answer: Any) -> str:
         return dedent(super()._as_typed(answer)).strip("\n")
+
+
+def _aside(line: Line) -> str:
+    """What to say in place of a line that has no mathematics to show."""
+    is_remark = line.text.strip() and not line.statements
+    return line.problem or ("A remark, which is not checked." if is_remark else "")

@@ -1,6 +1,8 @@
 """Put errors and values into words that do not depend on the machine."""
 
 import traceback
+from collections.abc import Callable
+from types import FrameType
 from typing import Any
 
 import numpy as np
@@ -12,24 +14,36 @@ _MOST = 40  # items of a list or an array
 
 def describe_error(error: BaseException, names: dict[str, Any]) -> str:
     """An error, and the line that raised it in the code whose global variables are `names`."""
+    return describe(error, last_line(error, lambda frame: frame.f_globals is names))
+
+
+def last_line(error: BaseException, is_theirs: Callable[[FrameType], bool]) -> int:
+    """The line of the reader's code that is nearest to the error, or 0 if there is none."""
+    lines = [line for frame, line in traceback.walk_tb(error.__traceback__) if is_theirs(frame)]
+    if lines:
+        return lines[-1]
+    return error.lineno or 0 if isinstance(error, SyntaxError) else 0
+
+
+def describe(error: BaseException, line: int) -> str:
+    """An error on that line."""
     if isinstance(error, Stop):
         return str(error)
     if isinstance(error, SyntaxError):
-        line = f"Line {error.lineno}" if error.lineno else "This"
-        return f"{line} is not valid Python: {error.msg}."
+        place = f"Line {line}" if line else "This"
+        return f"{place} is not valid Python: {error.msg}" + ("" if error.msg[-1] in ".?" else ".")
     if out_of_memory(error):
         return "Stopped: your code asked for more memory than there is."
-    lines = [n for frame, n in traceback.walk_tb(error.__traceback__) if frame.f_globals is names]
-    raised = f"Your code raised {type(error).__name__}" + (f" on line {lines[-1]}" if lines else "")
+    raised = f"Your code raised {type(error).__name__}" + (f" on line {line}" if line else "")
     if isinstance(error, ModuleNotFoundError):
         # Pyodide's own message gives advice on installing, which a reader cannot follow.
         return (
             f"{raised}: there is no {error.name} here. The site has NumPy and most of the "
-            "standard library, but no SciPy, pandas or scikit-learn."
+            "standard library, but no SciPy, pandas, matplotlib or scikit-learn."
         )
     if isinstance(error, OverflowError | RecursionError | ZeroDivisionError):
         return f"{raised}."  # Their names say it all, and each Python words the rest differently.
-    return f"{raised}: {str(error)[:300]}"
+    return f"{raised}: {str(error)[:600]}"
 
 
 def describe_outcome(outcome: Outcome, names: dict[str, Any]) -> str:

@@ -16,6 +16,7 @@ import numpy as np
 from logitbook.exercises.base import Running, untimed
 from logitbook.exercises.overflow import Watch
 
+MAX_CODE = 20_000  # characters
 MAX_SHOWN = 10_000  # characters, of all that is printed
 MAX_UNSEEN = 50_000  # further prints, in one call
 MAX_YIELDED = 1_000  # items, from a generator that may be endless
@@ -23,7 +24,7 @@ _print = print  # which is replaced while a reader's code runs
 
 
 class Stop(BaseException):
-    """Ends a check with a message. It is no Exception, so `except Exception` lets it out."""
+    """Ends a run with a message. It is no Exception, so `except Exception` lets it out."""
 
 
 class NoResultError(Exception):
@@ -60,6 +61,17 @@ class Printed(io.TextIOBase):
         else:
             _print(*values, **options)
 
+    @contextmanager
+    def capturing(self) -> Iterator[None]:
+        """All output comes here, and nothing waits for input."""
+        self.unseen = 0
+        with (
+            replaced(vars(builtins), {"input": _no_input, "print": self.print}),
+            redirect_stdout(self),
+            redirect_stderr(self),
+        ):
+            yield
+
     def __str__(self) -> str:
         return self._kept[:MAX_SHOWN] + ("\n… and more, which is not shown.\n" if self.full else "")
 
@@ -84,13 +96,11 @@ class Runner:
 
     def define(self, code: str) -> None:
         """Run a program's text, which adds its functions to `names`."""
-        # Code that is pasted from a page may come indented, or with non-breaking spaces.
-        code = dedent(code.replace("\xa0", " "))
         with self._turn():
-            exec(compile(code, "<your answer>", "exec"), self.names)
+            exec(compile(as_pasted(code), "<your answer>", "exec"), self.names)
 
     def attempt(
-        self, function: Callable[..., Any], observe: Callable[..., Any], case: dict[str, Any]
+        self, function: Callable[..., Any], observe: Callable[..., Any], case: dict[Any, Any]
     ) -> Outcome:
         """What comes of observing the function on a copy of the case's arguments."""
         arguments, value, error = deepcopy(case), None, None
@@ -127,13 +137,10 @@ class Runner:
             return self._watch.stand_in(module)
 
         stand_ins = {name: self._watch.stand_in(value) for name, value in self.names.items()}
-        built_in = {"__import__": importing, "input": _no_input, "print": self.printed.print}
-        self.printed.unseen = 0
         with (
-            _replaced(self.names, stand_ins),
-            _replaced(vars(builtins), built_in),
-            redirect_stdout(self.printed),
-            redirect_stderr(self.printed),
+            replaced(self.names, stand_ins),
+            replaced(vars(builtins), {"__import__": importing}),
+            self.printed.capturing(),
             np.errstate(all="ignore"),
             warnings.catch_warnings(action="ignore"),
         ):
@@ -144,8 +151,13 @@ class Runner:
                 self._running(False)
 
 
+def as_pasted(code: str) -> str:
+    """Code that is pasted from a page may come indented, or with non-breaking spaces."""
+    return dedent(code.replace("\xa0", " "))
+
+
 @contextmanager
-def _replaced(names: dict[str, Any], new: dict[str, Any]) -> Iterator[None]:
+def replaced(names: dict[str, Any], new: dict[str, Any]) -> Iterator[None]:
     """Give some names new values for a while. One that is assigned meanwhile stays assigned."""
     old = {name: names[name] for name in new}
     names.update(new)
@@ -158,7 +170,7 @@ def _replaced(names: dict[str, Any], new: dict[str, Any]) -> Iterator[None]:
 
 
 def _no_input(prompt: object = "") -> NoReturn:
-    raise Stop("Stopped: input() has nobody to ask. The check passes your function its arguments.")
+    raise Stop("Stopped: input() has nobody to ask. Use an argument, or a value in the code.")
 
 
 def out_of_memory(error: BaseException) -> bool:

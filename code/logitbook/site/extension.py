@@ -14,6 +14,7 @@ from sphinx.application import Sphinx
 
 from logitbook.drawing.svg import CSS
 from logitbook.site import maths
+from logitbook.site.cells import mark_cells
 from logitbook.site.folds import fold_further_sections
 from logitbook.site.outputs import write_outputs
 from logitbook.site.programs import say
@@ -39,6 +40,7 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.connect("env-before-read-docs", _read_singly)
     app.connect("source-read", insert_reference)
     app.connect("doctree-read", _drop_repeated_styles)
+    app.connect("doctree-read", mark_cells)
     app.connect("doctree-read", add_glossary_terms, priority=400)  # before the index reads it
     app.connect("doctree-resolved", fold_further_sections)
     app.connect("html-page-context", _choose_scripts, priority=400)  # before myst-nb adds its own
@@ -87,7 +89,6 @@ def _write_assets(app: Sphinx) -> None:
     (folder / "picture.css").write_text(CSS, encoding="utf-8")
     for name in ("book.css", "book.js"):
         shutil.copy(_THEME / name, folder)
-    app.add_js_file("live/book.js", loading_method="defer")
     for sheet in ("katex.min.css", "picture.css", "book.css"):
         app.add_css_file(f"live/{sheet}", priority=900)
 
@@ -105,7 +106,8 @@ def _choose_scripts(
     getattr(app.env, "nb_metadata", {}).get(page, {}).pop("js_files", None)
     html = "".join(node.astext() for node in doctree.findall(nodes.raw)) if doctree else ""
     version: dict[str, Any] = {"data-version": app.config.logitbook_runtime}
+    app.add_js_file("live/book.js", loading_method="defer", **version)
     for css_class, bundle in (("lb-live", "figures"), ("lb-exercise", "exercises")):
-        if f'class="{css_class}"' in html:
+        if f'class="{css_class}' in html:
             app.add_css_file(f"live/{bundle}.css", priority=800)
             app.add_js_file(f"live/{bundle}.js", loading_method="defer", **version)

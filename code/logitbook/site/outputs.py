@@ -10,9 +10,14 @@ NAME = ".outputs.json"
 
 
 def text_outputs(notebook: Path) -> list[str]:
-    """What each code cell of a notebook printed, with each display as a line of its plain text."""
+    """What each code cell of a notebook printed."""
     cells = nbformat.read(notebook, as_version=4).cells
-    return ["".join(map(_text, cell.outputs)) for cell in cells if cell.cell_type == "code"]
+    return [text_of(cell) for cell in cells if cell.cell_type == "code"]
+
+
+def text_of(cell: nbformat.NotebookNode) -> str:
+    """What a cell printed, with each display as a line of its plain text."""
+    return "".join(map(_text, cell.outputs))
 
 
 def _text(output: nbformat.NotebookNode) -> str:

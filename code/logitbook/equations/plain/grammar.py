@@ -20,6 +20,10 @@ _OPERATORS = ("*", "/", "@", "·", "⊙")
 _REACH = "Put brackets round all that {} applies to."
 
 
+def _called(function: Name) -> str:
+    return f"Write {function.word}({function.argument}), with its brackets."
+
+
 class Grammar(Cursor):
     """`side()` gives the term for the whole text."""
 
@@ -59,9 +63,9 @@ class Grammar(Cursor):
         start, first, under = self.place, self.next, self.unusual(advice)
         term = self._factor()
         run_on = first.tight and (first.kind == "name" or first.text == "e") and not term.shape
-        if run_on:
+        if run_on and term.latex != "n":  # Nobody means half of n by 1/2n.
             raise UnreadableError(f"a/bc can be read in two ways. {advice}")
-        if under:
+        if under != run_on:
             both = [bottom._replace(sign=""), Factor("", term, self.place)]
             return Factor("/", product(self, both), self.place)
         self.place = start
@@ -156,6 +160,8 @@ class Grammar(Cursor):
         with self.nested():
             if word in FUNCTIONS:
                 return self._function(word)
+            if word == "if":
+                return self._choice()
             if word == "delta":
                 return self._kronecker()
             if word == "d":
@@ -180,7 +186,7 @@ class Grammar(Cursor):
             closer = CLOSERS[self.take().text]
             test = self.condition()
             self.expect(closer)
-            return terms.joined(rf"\left[{test.latex}\right]", "", Grip.ATOM, test)
+            return terms.indicator(test)
         start = self.place
         if self.sees("[", "[") and self._closes_before_comma():
             self.take()
@@ -220,6 +226,19 @@ class Grammar(Cursor):
             raise UnreadableError("Write a condition as in y_i = 1, or c != k.")
         relation, right = r"\ne" if self.take().text == "!=" else "=", operand()
         return terms.joined(f"{left.latex} {relation} {right.latex}", "", Grip.SUM, left, right)
+
+    def _choice(self) -> Term:
+        """IF(test, a, b), as a spreadsheet has it."""
+        self.expect("(")
+        test = terms.indicator(self.condition())
+        values = []
+        for _ in range(2):
+            self.expect(",")
+            values.append(self._sum())
+        self.expect(")")
+        weights = test, terms.add(Term("1"), "-", test)
+        first, second = map(terms.multiply, weights, values)
+        return terms.group(terms.add(first, "+", second))
 
     def _kronecker(self) -> Term:
         if len(found := subscripts(self, 2)) != 2:
@@ -281,7 +300,10 @@ class Grammar(Cursor):
         if self.sees("(") and not self._multiplies_itself(name):
             argument = self._brackets()
         else:
-            argument = symbol(self, self._name(name.argument))
+            usual = self._name(name.argument)
+            if self.setting.find(self.next.text) == usual and not self.unusual(_called(name)):
+                self.take()  # as in logit p
+            argument = symbol(self, usual)
         term = terms.applied(name.latex + "'" * primes, argument)
         return terms.power(term, Term("2")) if squared else term
 
@@ -289,12 +311,14 @@ class Grammar(Cursor):
         """Whether this is sigma (1 - sigma), where the bracket is a factor and no argument."""
         if not self.sees("(", "1", "-") or self.setting.find(self.ahead(3).text) != name:
             return False
-        return self.ahead(4).text != "(" or self.unusual(f"Write {name.word}({name.argument}).")
+        return self.ahead(4).text != "(" or self.unusual(_called(name))
 
     def _function(self, word: str) -> Term:
+        if self.sees("^", "2", "(") and self.accept("^", "2"):
+            return terms.power(terms.function(word, self._list()[0]), Term("2"))
         if self.sees("^") or self.sees("_"):
             raise UnreadableError(f"Write {word}(…) first, and any power after it.")
-        if self.next.text not in CLOSERS:
+        if self.next.text not in CLOSERS or (word in ("det", "tr") and self.sees("[")):
             arguments = [self._operand(word)]
         else:
             arguments = self._list()[0]
@@ -402,6 +426,8 @@ class Grammar(Cursor):
         order = 2 if self.accept("'") else 1
         variable = self._name(self.setting.variable)
         if variable.axes:
+            if term.completed:  # With whole vectors, this prime is a transpose.
+                self.needs_whole_vectors()
             raise UnreadableError("A prime does not say by what. Write d/dtheta_j (…), or grad.")
         self._skip_dependence()
         return terms.derivative(term, [Term(variable.latex)] * order, "d")

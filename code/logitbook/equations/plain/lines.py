@@ -7,18 +7,16 @@ from dataclasses import dataclass, replace
 from logitbook.equations.errors import UnreadableError
 from logitbook.equations.plain.cursor import Doubt, Doubts, WholeVectorsError
 from logitbook.equations.plain.grammar import Grammar
+from logitbook.equations.plain.prose import JOINS, Sifted, sifted
 from logitbook.equations.plain.setting import Name, Setting
 from logitbook.equations.plain.spelling import respelled
 from logitbook.equations.plain.terms import Term
-from logitbook.equations.plain.words import FUNCTIONS, GRADIENTS, REDUCTIONS, tokens
+from logitbook.equations.plain.words import FUNCTIONS, GRADIENTS, REDUCTIONS
 
 MAX_LINES, MAX_LINE = 40, 400  # the second counts characters
 
 RELATIONS = {"=": "=", ":=": "=", "~": r"\approx", ">=": r"\ge", "<=": r"\le", ">": ">", "<": "<"}
-_JOINS = r"(?i:\b(?:so|then|thus|hence|therefore|and|where|with|let|define|set|gives|i\.e\.)(?!\w))"
-_REMARK = r"#|//|<-|\s--\s|\b(?:since|because|by|using|as|from|which)\b(?!\s*[\d=])"
-_WORDS_IN_BRACKETS = r"\s[(\[][a-zA-Z,' -]*[a-zA-Z]{3}[ ,]+[a-zA-Z]{3}[a-zA-Z,' -]*[)\]]\s*$"
-_HEADING = r"^\s*(?:(?i:step )?\d+[.):]\s+|\(?[a-h]\)\s+(?=\S)|[a-zA-Z][a-zA-Z\d ,'-]{2,}:(?!=))"
+_ASIDE = r"(?i)\b(?:and|so|but|now|also|note|that|where|with|let|since|because)\b"
 _LETTER = r"(?P<letter>[a-z]'?)"
 _LIMITS = r"=\s*(?P<first>\d)\s*[})]?\s*(?:\^|\.\.+|to|,\s*\.\.+\s*,?|:)\s*"
 _RANGES = [
@@ -28,7 +26,7 @@ _RANGES = [
     rf"\s+over\s+{_LETTER}\b",
 ]
 _NEW_NAME = re.compile(
-    r"(?P<word>[a-zA-Z]+(?:_?\d+|_[a-zA-Z]{3,})?)(?:_(?P<letters>[a-z]{1,2}))?(?:\(\w+\))?"
+    r"(?P<word>[a-zA-Z]+(?:_?\d+)?(?:_[a-zA-Z]{3,}|_[A-Z])?)(?:_(?P<letters>[a-z]{1,2}))?(?:\(\w+\))?"
 )
 _GREEK = {"alpha", "beta", "gamma", "epsilon", "eta", "lambda", "mu", "phi", "rho", "tau"}
 
@@ -38,7 +36,8 @@ class Statement:
     """`relations` stand between `sides`. One that `continues` begins with a relation.
 
     If it `defines` a name, its first side is that name. It is claimed only where `guard` holds,
-    and is read with `whole` vectors if any of its sides is.
+    and is read with `whole` vectors if any of its sides is. One that `explains` another, after
+    "where", is no part of the chain.
     """
 
     sides: tuple[Term, ...]
@@ -47,6 +46,7 @@ class Statement:
     defines: Name | None = None
     guard: Term | None = None
     whole: bool = False
+    explains: bool = False
 
     @property
     def latex(self) -> str:
@@ -68,6 +68,23 @@ class Line:
     statements: Sequence[Statement] = ()
     doubts: Sequence[Doubt] = ()
     problem: str = ""
+
+    @property
+    def main(self) -> Statement | None:
+        """Its first statement that is part of a chain."""
+        return next((s for s in self.statements if not s.explains), None)
+
+    @property
+    def hedged(self) -> bool:
+        """Whether its equation was taken out of a sentence."""
+        return _sifted(self.text, self.setting).hedged
+
+    @property
+    def is_aside(self) -> bool:
+        """Whether it is a definition, or its words show that it interrupts a chain."""
+        if not self.main or self.main.continues:
+            return False
+        return bool(self.statements[-1].defines or self.hedged or re.search(_ASIDE, self.text))
 
     @property
     def latex(self) -> str:
@@ -102,34 +119,39 @@ def read_line(
     text: str, setting: Setting, doubts: Doubts | None = None, whole: bool = False
 ) -> list[Statement]:
     """The line's statements, of which a remark has none. `whole` is that of the line above."""
+    return _statements(_sifted(text, setting).mathematics, setting, doubts, whole)
+
+
+def _sifted(text: str, setting: Setting) -> Sifted:
     if len(text) > MAX_LINE:
         raise UnreadableError(f"A line can have at most {MAX_LINE} characters.")
-    text = _without_limits(respelled(re.split("#", text)[0]), setting)
-    text = re.sub(_HEADING, "", re.sub(_WORDS_IN_BRACKETS, "", re.split(_REMARK, text)[0]))
-    if re.fullmatch(r"[a-zA-Z,.'\s-]*", text) and len(re.findall("[a-zA-Z]{3,}", text)) > 2:
-        return [] if _is_prose(text, setting) else _statements(text, setting, doubts, whole)
-    return _statements(text, setting, doubts, whole)
-
-
-def _is_prose(text: str, setting: Setting) -> bool:
-    try:
-        tokens(text, setting)
-    except UnreadableError:
-        return True
-    return False
+    text = _without_limits(respelled(text.partition("#")[0]), setting)
+    if variable := setting.find(setting.variable):
+        # The variable's own derivative is of no use, so with a prime it is a new value.
+        words = variable.words.replace(" ", "|")
+        text = re.sub(rf"\b({words})'(?=\s*(?:[=+-]|$))", r"\1_new", text)
+    if not setting.find("t"):
+        text = re.sub(r"\bt\((?!\w+\)\s*=)", "transpose(", text)  # as in R
+    return sifted(text, setting)
 
 
 def _statements(text: str, setting: Setting, doubts: Doubts | None, whole: bool) -> list[Statement]:
-    if setting.solution:
-        text = _without_stars(text, setting)
+    if setting.unknown:
+        text = _without_stars(text, setting.unknown)
     text, *guard = re.split(r"[,(\s]*\b(?:if|when|for)\b(?=[^()]*=[^()]*\)?\s*$)", text, maxsplit=1)
-    clauses = [c.strip(" .,;") for _, c in _cut(text, rf"{_JOINS}|=>|[,;](?=[^,;]*=)")]
+    clauses = [
+        c.lstrip(" ,;").rstrip(" .,;") for _, c in _cut(text, rf"{JOINS}|=>|[,;](?=[^,;]*=)")
+    ]
     clauses = [clause for clause in clauses if clause]
-    # In "a = b, where b = c" the definition comes last, and is needed first.
-    clauses.sort(key=lambda clause: "where" not in text or not _new_name(clause, setting))
+    # In "a = b, where b = c" what comes last is needed first.
+    is_explained = len(clauses) > 1 and (
+        re.search(r"=.*\b(?:where|with)\b", text) or _new_name(clauses[1], setting)
+    )
+    is_explained = is_explained and ("where" in text or not _new_name(clauses[0], setting))
     statements = []
-    for clause in clauses:
-        statement = _statement(clause, setting, doubts or Doubts(), whole)
+    for place in [*range(1, len(clauses)), 0] if is_explained else range(len(clauses)):
+        statement = _statement(clauses[place], setting, doubts or Doubts(), whole)
+        statement = replace(statement, explains=bool(is_explained and place))
         if guard:
             reader = Grammar(guard[0].strip(" .)"), setting, Doubts(), whole=False)
             statement = replace(statement, guard=reader.condition())
@@ -161,23 +183,22 @@ def _without_limits(text: str, setting: Setting) -> str:
         whole = (first, last) in [(None, size), ("1", size), ("0", f"{size}-1"), ("0", "d")]
         return f"{match['word']}_{match['letter']} " if whole else match[0]
 
-    words = "|".join(REDUCTIONS)
+    words, letter = "|".join(REDUCTIONS), f"([{''.join(setting.indices) or '?'}])"
+    text = re.sub(rf"({words})_{letter},?(?!\2){letter}\b", r"\1_\2 \1_\3", text)
     for pattern in _RANGES:
         text = re.sub(rf"(?P<word>{words}){pattern}(?:\s*of\b)?", shortened, text)
     return re.sub(rf"\s+for {setting.row} in (?:range\(n\)|1\.\.+n)", "", text)
 
 
-def _without_stars(text: str, setting: Setting) -> str:
+def _without_stars(text: str, unknown: Name) -> str:
     """The unknown's best value has the unknown's own name: w* and w_opt are w."""
-    unknown = setting.find(setting.variable)
-    assert unknown
     mark = r"\^\{?\*\}?|\*(?=\s*(?:[=)^/+-]|$))|_?(?:star|opt|min|max|best|hat|peak)\b"
     return re.sub(rf"({unknown.words.replace(' ', '|')})(?:{mark})", r"\1", text)
 
 
 def _statement(text: str, setting: Setting, doubts: Doubts, whole: bool) -> Statement:
     pieces = list(_cut(text, "!=|:=|>=|<=|[=~<>]"))
-    if len(pieces) > 1 and not pieces[-1][1].strip():
+    if any(side.strip() for _, side in pieces) and not pieces[-1][1].strip():
         pieces.pop()  # the next line carries on
     if any(sign == "!=" for sign, _ in pieces):
         raise UnreadableError("A step says that two things are equal. Put # before a remark.")
@@ -215,17 +236,22 @@ def _sides(
         side if side and suits(side) else Grammar(text, setting, doubts, whole=True).side()
         for text, side in zip(texts, by_rows, strict=True)
     )
-    return sides, whole and (bool(sides[-1].shape) or not sides[-1].free)
+    return sides, (whole or vector) and (bool(sides[-1].shape) or not sides[-1].free)
 
 
 def _new_name(text: str, setting: Setting) -> re.Match[str] | None:
     """The left side, if it is a name that the exercise does not have."""
     left, _, right = text.replace(":=", "=").partition("=")
     match = _NEW_NAME.fullmatch(left.strip())
-    if not (match and right.strip()) or setting.find(match["word"]):
+    if not (match and right.strip()):
         return None
     word, letters = match["word"], match["letters"] or ""
-    if word in {*FUNCTIONS, *REDUCTIONS, *GRADIENTS, *setting.indices, "d", "T"}:
+    if name := setting.find(word):
+        # The reader was never told a variable's other spellings, and may want the letter.
+        is_spare = len(word) == 1 and word != name.word
+        is_spare = is_spare and not name.definition and name != setting.unknown
+        return match if is_spare else None
+    if word in {*FUNCTIONS, *REDUCTIONS, *GRADIENTS, *setting.indices, "T"}:
         return None
     if (word == "e" and not letters) or not set(letters) <= set(setting.indices):
         return None

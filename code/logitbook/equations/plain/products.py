@@ -64,8 +64,10 @@ def _chain(cursor: Cursor, factors: Sequence[Factor]) -> Term:
             advice = "Write a dot product as a^T b, and a product entry by entry as a .* b."
             dotted = sign != "⊙" and (result.shape == "d") != cursor.unusual(advice, end)
             result = (terms.dot if dotted else terms.entrywise)(result, term)
-        elif _is_chain_rule(result, term):
-            result = terms.dot(result, term)
+        elif _could_lie_flat(result, term) and r"\frac{\partial" in result.latex:
+            result = terms.dot(result, term)  # as in dJ/dp dp/dz
+        elif _could_lie_flat(result, term) and cursor.unusual(_ROW, end):
+            result = terms.multiply(terms.transpose(result), term)
         elif _may_broadcast(result, sign, term) and cursor.unusual(_BROADCAST, end):
             vector = result if len(result.shape) == 1 else term
             scaling = terms.function("diag", [vector])
@@ -82,6 +84,7 @@ def _wants_vectors(cursor: Cursor, sign: str, right: Term, end: int) -> bool:
     return sign == "@" or (dotted and cursor.unusual("Write a dot product as a^T b.", end))
 
 
+_ROW = "A vector is a column. Before a matrix, write it as a row, v^T."
 _BROADCAST = "Nothing broadcasts here. To scale rows or columns, multiply by diag(…)."
 
 
@@ -89,7 +92,5 @@ def _may_broadcast(left: Term, sign: str, right: Term) -> bool:
     return sign == "*" and {len(left.shape), len(right.shape)} == {1, 2}
 
 
-def _is_chain_rule(left: Term, right: Term) -> bool:
-    """A gradient before a Jacobian lies flat, as in dJ/dp dp/dz."""
-    flat = len(left.shape) == 1 and len(right.shape) == 2 and right.shape[0] == left.shape
-    return flat and r"\frac{\partial" in left.latex
+def _could_lie_flat(left: Term, right: Term) -> bool:
+    return len(left.shape) == 1 and len(right.shape) == 2 and right.shape[0] == left.shape

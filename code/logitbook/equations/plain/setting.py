@@ -54,10 +54,15 @@ class Setting:
         """The index that a sum runs over, unless it says otherwise."""
         return next(iter(self.indices), "")
 
+    @property
+    def unknown(self) -> Name | None:
+        """The name to solve for, if there is one."""
+        return self.find(self.variable) if self.solution else None
+
     def find(self, word: str) -> Name | None:
-        """The name that can be typed so, with or without underscores."""
+        """The last name that can be typed so, with or without underscores."""
         bare = word.replace("_", "")
-        return next((n for n in self.names if bare in n.words.replace("_", "").split()), None)
+        return next((n for n in self.names[::-1] if bare in n.words.replace("_", "").split()), None)
 
     def including(self, *names: Name) -> "Setting":
         """This setting with more names. They replace any with the same usual word."""
@@ -80,8 +85,8 @@ class Goal:
     """An ending that equals one of `starts`, uses only these `names`, and `most` of them in all.
 
     The names may include sum, which is not counted. The ending must hold the name that it `needs`,
-    and each of `parts` however it is spelled, and may have to do `without` e. `missing` says what
-    is wanted, and does not give it away.
+    and each of `parts` however it is spelled, but none of those that it `lacks`. It may have to do
+    `without` e. `missing` says what is wanted, and does not give it away.
     """
 
     starts: Sequence[str]
@@ -90,5 +95,6 @@ class Goal:
     most: int
     needs: str = ""
     parts: Sequence[str] = ()
+    lacks: Sequence[str] = ()
     without: Literal["", "e"] = ""
     missing: str

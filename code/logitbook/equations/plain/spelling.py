@@ -1,4 +1,4 @@
-"""One spelling for what people type in many ways: in Unicode, in LaTeX, or as NumPy."""
+"""One spelling for what people type in many ways: in Unicode, LaTeX, NumPy, R or MATLAB."""
 
 import re
 import unicodedata
@@ -44,6 +44,9 @@ _REWRITES = [
     (r"\bpartial[ _]?", "d"),
     (r"\bd([a-zA-Z_]+)_d([a-z])", r"d\1/d\2"),
     (r"\*\*", "^"),
+    (r"%\*%", "@"),
+    (r"(?:^|\s)%.*", ""),
+    (r"^(\s*\w+\s*)<-", r"\1="),
     (r"\.\*", "⊙"),
     (r"\.([/^])", r"\1"),
     (r"\.(?:T\b|transpose\(\))", "^T"),
@@ -53,6 +56,7 @@ _REWRITES = [
     (r"<?[-=]+>", "=>"),
     (r"\blen\([yXpz]\)", "n"),
     (r"_[{(]\s*([\w']+)\s*(?:,\s*([\w']+)\s*)?[})]", r"_\1\2"),
+    (r"\^[{(]?(new|old)\b[})]?", r"_\1"),
     (r"\^\{\(i\)\}", "^(i)"),
     (r"\^\{(2|T)\}", r"^\1"),
 ]

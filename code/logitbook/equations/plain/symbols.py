@@ -2,7 +2,7 @@
 
 from logitbook.equations.errors import UnreadableError
 from logitbook.equations.plain import terms
-from logitbook.equations.plain.cursor import Cursor
+from logitbook.equations.plain.cursor import CLOSERS, Cursor
 from logitbook.equations.plain.setting import Name
 from logitbook.equations.plain.terms import Grip, Term
 
@@ -16,18 +16,27 @@ def index(cursor: Cursor) -> str:
 
 
 def subscripts(cursor: Cursor, most: int) -> list[str]:
-    """Up to so many indices or digits, after an underscore, in square brackets, or run on."""
+    """Up to so many indices or digits, after an underscore, in brackets, or run on."""
     found: list[str] = []
     while len(found) < most:
         start = cursor.place
-        square = cursor.next.tight and cursor.accept("[")
+        closer = _opened(cursor)
+        square = bool(closer)
         marked = square or cursor.accept("_") or (bool(found) and _comma(cursor))
         read = _run(cursor, most - len(found), square) if marked or cursor.next.tight else []
-        if not read or (square and not cursor.accept("]")):
+        if not read or (square and not cursor.accept(closer)):
             cursor.place = start
             break
         found += read
     return found
+
+
+def _opened(cursor: Cursor) -> str:
+    """Pass a bracket that may open subscripts, and give the one that would close it."""
+    is_index = cursor.ahead(1).kind == "index" or cursor.ahead(1).text == ":"
+    if cursor.next.tight and (cursor.sees("[") or (cursor.sees("(") and is_index)):
+        return CLOSERS[cursor.take().text]
+    return ""
 
 
 def _comma(cursor: Cursor) -> bool:
@@ -54,6 +63,9 @@ def symbol(cursor: Cursor, name: Name) -> Term:
     """The name, with whatever subscripts follow."""
     setting = cursor.setting
     found = subscripts(cursor, len(name.axes))
+    is_primed_row = len(name.axes) == 2 and found == [f"{setting.row}'"]
+    if is_primed_row and not cursor.unusual("Write a row's transpose as x_i^T."):
+        found, cursor.place = [setting.row], cursor.place - 1  # the prime is a transpose
     if name.axes and cursor.accept("^", "(", setting.row, ")"):
         found.insert(0, setting.row)
     while found[-1:] == [":"]:

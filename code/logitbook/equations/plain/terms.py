@@ -148,6 +148,11 @@ def applied(latex: str, *arguments: Term) -> Term:
     return joined(latex + inside, max((a.shape for a in arguments), key=len), Grip.ATOM, *arguments)
 
 
+def indicator(test: Term) -> Term:
+    """1 if the test holds, and otherwise 0."""
+    return joined(rf"\left[{test.latex}\right]", "", Grip.ATOM, test)
+
+
 def magnitude(term: Term) -> Term:
     """The absolute value of a number, and the length of a vector."""
     bar = "Vert" if term.shape else "vert"

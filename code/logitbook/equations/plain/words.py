@@ -9,20 +9,25 @@ from logitbook.equations.plain.setting import Setting
 
 MAX_TOKENS, MAX_DIGITS = 160, 12
 
-FUNCTIONS = {"ln": "log", "trace": "tr", "inverse": "inv", "Diag": "diag"} | {
-    word: word
-    for word in (
-        *("log", "log1p", "exp", "sqrt", "abs", "tanh", "sinh", "cosh", "max", "min"),
-        *("diag", "det", "tr", "inv", "transpose", "norm", "dot", "outer"),
-    )
-}
-REDUCTIONS = {"product": "prod", "avg": "mean", "average": "mean"} | {
-    spelling: word
-    for word in ("sum", "prod", "mean")
-    for spelling in (word, word.title(), word.upper())
-}
+
+def _in_any_case(words: str, **synonyms: str) -> dict[str, str]:
+    meanings = {word: word for word in words.split()} | synonyms
+    return {
+        s: meant for word, meant in meanings.items() for s in (word, word.title(), word.upper())
+    }
+
+
+FUNCTIONS = _in_any_case(
+    "log log1p exp sqrt abs tanh sinh cosh max min diag det tr inv transpose norm dot outer",
+    ln="log",
+    trace="tr",
+    inverse="inv",
+    solve="inv",
+)
+REDUCTIONS = _in_any_case("sum prod mean", product="prod", avg="mean", average="mean")
 GRADIENTS = dict.fromkeys(("grad", "gradient", "nabla", "del"), "grad") | {"hess": "hess"}
 _KEYWORDS = FUNCTIONS | REDUCTIONS | GRADIENTS | {word: word for word in ("d", "e", "T", "delta")}
+_KEYWORDS |= dict.fromkeys(("IF", "ifelse"), "if")
 _OTHERS = r"(?P<number>\d+(?:\.\d+)?|\.\d+)|(?P<sign>!=|[-+*/^_'()\[\]{}|,;:=@·⊙])"
 
 Kind = Literal["name", "index", "keyword", "number", "sign", "end"]

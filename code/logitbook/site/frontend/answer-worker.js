@@ -1,9 +1,9 @@
-// The worker that runs readers' answers. It is apart from the figures', so it can be thrown away.
+// The worker that runs readers' answers and cells. It is apart from the figures', so it can be thrown away.
 
-import { startPython } from "./interpreter.js";
+import { install, startPython } from "./interpreter.js";
 
 const ROOMY = 2 ** 29; // bytes; WebAssembly never gives memory back, so past this we start afresh
-let pyodide;
+let python, urls;
 
 /** Tells the page when the reader's own code starts and stops, and how long it has run so far. */
 function stopwatch() {
@@ -11,19 +11,27 @@ function stopwatch() {
   return (running) => {
     if (running) since = performance.now();
     else used += performance.now() - since;
-    postMessage({ running, used });
+    postMessage({ news: { running, used } });
   };
 }
 
-self.onmessage = async ({ data }) => {
+const ACTS = {
+  start: (pyodide) => void pyodide.pyimport("logitbook.exercises"),
+  judge: (pyodide, { key, text }) => JSON.parse(pyodide.pyimport("logitbook.exercises.base").judge(key, text, stopwatch())),
+  typeset: (pyodide, { key, text }) => JSON.parse(pyodide.pyimport("logitbook.exercises.base").typeset(key, text)),
+  run(pyodide, cells) {
+    const post = (piece) => postMessage({ news: JSON.parse(piece) });
+    pyodide.pyimport("logitbook.cells.running").run_for_page(JSON.stringify(cells), post);
+  },
+};
+
+self.onmessage = async ({ data: { act, extras = [], ...details } }) => {
   try {
-    if (data.urls) {
-      pyodide = await startPython(data.urls);
-      pyodide.pyimport("logitbook.exercises");
-      return postMessage({});
-    }
-    const verdict = JSON.parse(pyodide.pyimport("logitbook.exercises.base").judge(data.key, data.text, stopwatch()));
-    postMessage({ verdict, spent: pyodide._module.HEAP8.length > ROOMY });
+    urls ??= details.urls;
+    python ??= startPython(urls);
+    await Promise.all(["exercises.bin", ...extras].map((name) => install(python, urls[name])));
+    const pyodide = await python;
+    postMessage({ result: ACTS[act](pyodide, details), spent: pyodide._module.HEAP8.length > ROOMY });
   } catch (error) {
     postMessage({ error: String(error).trim().split("\n").at(-1) });
   }

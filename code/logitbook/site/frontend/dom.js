@@ -13,3 +13,6 @@ export function download(name, text, type) {
   element("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
+
+/** A link to a section of the appendix on working in the page, from a chapter. */
+export const helpLink = (section, text) => element("a", { href: `i-working.html#${section}`, target: "_blank" }, text);

@@ -4,12 +4,14 @@ import * as answers from "./answers.js";
 import { button, element } from "./dom.js";
 import { INPUTS } from "./inputs.js";
 import { judge, prepare } from "./judge.js";
+import { keep, warn } from "./keeping.js";
+import { inert } from "./output.js";
 import { cleared, edited, judged, turned } from "./versions.js";
 
 export class Exercise {
   #last; // the latest verdict, and the text that it was about
   #checking = false;
-  #filling = false;
+  #picture = "";
 
   constructor(root) {
     this.root = root;
@@ -18,13 +20,14 @@ export class Exercise {
     this.input = INPUTS[this.form.kind](this.form, () => this.#typed(), () => this.#check());
     this.verdict = element("div", { className: "lb-verdict", role: "status" });
     this.printed = element("pre", { className: "lb-printed", tabIndex: 0 });
+    this.drawn = element("div", { className: "lb-drawn" });
     this.notice = element("div", { className: "lb-notice", role: "alert" });
     this.back = button("Bring back my earlier answer", () => this.#swap(turned));
     const actions = [button("Check", () => this.#check()), this.back, button("Reset", () => this.#swap(cleared))];
     root.replaceChildren(this.input.element, element("div", { className: "lb-actions" }, ...actions));
-    root.append(this.verdict, this.printed, this.notice);
+    root.append(this.verdict, this.drawn, this.printed, this.notice);
     this.input.element.addEventListener("focusin", prepare, { once: true });
-    this.#warn(answers.fault());
+    warn(this.notice, answers.fault());
     this.show();
   }
 
@@ -35,23 +38,24 @@ export class Exercise {
   /** Bring the page into line with the stored answer, which another tab may have changed. */
   show() {
     const [present, ...earlier] = this.#versions;
-    this.#filling = true;
     if (present.text !== this.input.get()) this.input.set(present.text);
-    this.#filling = false;
     this.back.hidden = earlier.length === 0;
-    const { state, message, printed = "" } = this.#feedback(present, earlier);
+    const { state, message, printed = "", picture = "", line } = this.#feedback(present, earlier);
     this.root.dataset.state = state;
     if (this.verdict.textContent !== message) this.verdict.textContent = message; // or it is read out again
     this.printed.textContent = printed;
+    if (this.#picture !== picture) this.drawn.replaceChildren(inert((this.#picture = picture)));
+    // The editor is still busy with the key that led here.
+    queueMicrotask(() => this.input.mark?.(state === "wrong" ? line : 0));
   }
 
   #feedback(present, earlier) {
     const last = this.#last;
-    if (this.#checking) return { state: "checking", message: "Checking…" };
+    if (this.#checking) return { picture: last?.picture, state: "checking", message: "Checking…" };
     if (last?.text === present.text) return { ...last, state: present.passed ? "right" : "wrong" };
     if (present.passed) return { state: "right", message: "You got this right." };
-    // A reader who is mending code still needs to see what was wrong with it.
-    if (last && !last.passed && this.form.kind === "code") {
+    // A reader who is mending code or a step still needs to see what was wrong with it.
+    if (last && !last.passed && ["code", "derivation"].includes(this.form.kind)) {
       return { ...last, state: "open", message: `Before your last edit: ${last.message}` };
     }
     const solved = earlier.some(({ passed }) => passed);
@@ -59,23 +63,12 @@ export class Exercise {
   }
 
   #store(versions) {
-    try {
-      answers.save({ [this.form.key]: versions });
-      this.#warn();
-    } catch (fault) {
-      this.#warn(fault);
-    }
+    keep(this.form.key, versions, this.notice);
     this.show();
   }
 
-  /** Storage may be blocked or full. The exercise works all the same, and says so. */
-  #warn(fault) {
-    const cause = `The browser's store cannot be used (${fault?.message}).`;
-    this.notice.textContent = fault ? `Your answer will not be saved: Export it before you leave this page. ${cause}` : "";
-  }
-
   #typed() {
-    if (!this.#filling) this.#store(edited(this.#versions, this.input.get(), this.starter));
+    this.#store(edited(this.#versions, this.input.get(), this.starter));
   }
 
   #swap(change) {
@@ -90,7 +83,7 @@ export class Exercise {
     const text = this.input.get();
     this.#checking = true;
     this.show();
-    const verdict = await judge(this.form.key, text);
+    const verdict = await judge(this.form, text);
     [this.#checking, this.#last] = [false, { ...verdict, text }];
     // With no verdict, as when Python could not be loaded, a pass stands.
     if (verdict.passed === undefined) this.show();

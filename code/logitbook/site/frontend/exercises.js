@@ -1,12 +1,16 @@
-// Turns each .lb-exercise on the page into a place to answer, and adds Export, Import and Reset all.
+// Turns each .lb-exercise on the page into a place to answer, lets each .lb-cell run, and adds
+// Export, Import and Reset all.
 
 import "./exercises.css";
 import * as answers from "./answers.js";
+import { Cell } from "./cell.js";
 import { button, download, element } from "./dom.js";
 import { Exercise } from "./exercise.js";
 
 const exercises = [...document.querySelectorAll(".lb-exercise")].map((root) => new Exercise(root));
-const showAll = () => exercises.forEach((exercise) => exercise.show());
+const cells = [];
+for (const root of document.querySelectorAll(".lb-cell")) cells.push(new Cell(root, [...cells]));
+const showAll = () => [...exercises, ...cells].forEach((each) => each.show());
 addEventListener("storage", showAll); // from another tab
 addEventListener("pageshow", showAll); // Back can bring up the page as it was left
 
@@ -43,7 +47,7 @@ function save() {
 }
 
 function erase() {
-  if (!confirm("Erase your answers to every chapter?")) return ["Nothing changed."];
+  if (!confirm("Erase your answers and edited cells, in every chapter?")) return ["Nothing changed."];
   const text = answers.exported().at(-1);
   const undo = () => (answers.save(answers.merged(text).changes), ["Your answers are back."]);
   answers.erase();
@@ -55,7 +59,7 @@ const tools = [
   button("Import", () => picker.click()),
   button("Reset all", attempt("Nothing was erased", erase)),
 ];
-const note = element("p", { className: "lb-help" }, "Your answers to the whole book are kept in this browser, and nowhere else.");
-exercises.at(-1).root.closest("section").append(
+const note = element("p", { className: "lb-help" }, "Your answers and edited cells, for the whole book, are kept in this browser, and nowhere else.");
+(exercises.at(-1)?.root.closest("section") ?? document.querySelector("article > section")).append(
   element("div", { className: "lb-answers" }, note, element("div", { className: "lb-actions" }, ...tools), picker, status),
 );

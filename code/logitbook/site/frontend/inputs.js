@@ -1,36 +1,36 @@
-// The three places to put an answer. Each gives its element, and gets and sets the answer as text.
+// The places to put an answer. Each gives its element, and gets and sets the answer as text.
 
-import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirror/commands";
-import { python } from "@codemirror/lang-python";
-import { bracketMatching, indentOnInput, indentUnit, syntaxHighlighting } from "@codemirror/language";
-import { Transaction } from "@codemirror/state";
-import { EditorView, keymap, lineNumbers } from "@codemirror/view";
-import { classHighlighter } from "@lezer/highlight";
-import { element } from "./dom.js";
+import { element, helpLink } from "./dom.js";
+import { editor, PLAIN, PYTHON } from "./editor.js";
+import { Preview } from "./preview.js";
+
+const helpLine = (...words) => element("p", { className: "lb-help" }, ...words);
 
 function code({ given }, changed, submit) {
-  const help = `You can use ${given.join(", ")}. Ctrl+Enter checks. Esc, then Tab, leaves the editor.`;
-  const parent = element("div", { className: "lb-editor" });
-  const checks = ["Ctrl-Enter", "Cmd-Enter"].map((key) => ({ key, run: () => (submit(), true) }));
-  const view = new EditorView({
-    parent,
-    extensions: [
-      keymap.of([...checks, indentWithTab, ...defaultKeymap, ...historyKeymap]),
-      [python(), indentUnit.of("    "), indentOnInput(), bracketMatching(), syntaxHighlighting(classHighlighter)],
-      [history(), lineNumbers()],
-      EditorView.contentAttributes.of({ "aria-label": `Your code. ${help}`, tabindex: 0 }),
-      EditorView.updateListener.of(({ docChanged }) => docChanged && changed()),
-    ],
-  });
+  const help = `You can use ${given.join(", ")}. Shift+Enter checks. Esc, then Tab, leaves the editor.`;
+  const box = editor(PYTHON, `Your code. ${help}`, changed, submit);
+  return { ...box, element: element("div", {}, box.element, helpLine(help)) };
+}
+
+function derivation({ key, names }, changed, submit) {
+  const help = `Type one step to a line, in plain text, with these names: ${names}. Shift+Enter checks.`;
+  const preview = new Preview(key);
+  const typeset = () => preview.show(box.get());
+  const box = editor(PLAIN, `Your derivation. ${help}`, () => (changed(), typeset()), submit);
+  // Nothing is typeset, and so nothing is downloaded, until the reader comes here.
+  box.element.addEventListener("focusin", typeset);
+  const more = helpLink("derivations", "How to type mathematics");
   return {
-    element: element("div", {}, parent, element("p", { className: "lb-help" }, help)),
-    get: () => view.state.doc.toString(),
-    set: (insert) =>
-      view.dispatch({
-        changes: { from: 0, to: view.state.doc.length, insert },
-        // Undo brings back an answer that was reset, but never the empty editor of the page's load.
-        annotations: Transaction.addToHistory.of(view.state.doc.length > 0),
-      }),
+    element: element("div", {}, box.element, helpLine(`${help} `, more), preview.element),
+    get: box.get,
+    set(text) {
+      box.set(text);
+      if (preview.element.hasChildNodes()) typeset();
+    },
+    mark(line) {
+      box.mark(line);
+      preview.mark(line);
+    },
   };
 }
 
@@ -54,4 +54,4 @@ function prediction({ key, options }, changed) {
   };
 }
 
-export const INPUTS = { code, number, prediction };
+export const INPUTS = { code, derivation, number, prediction };

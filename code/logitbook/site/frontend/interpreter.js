@@ -48,9 +48,15 @@ export async function startPython(urls) {
   return pyodide;
 }
 
-/** Add the packages that read people's files, which only one chapter needs. */
-export async function installReaders(pyodide, urls) {
-  const folder = pyodide.runPython("import site; site.getsitepackages()[0]");
-  unpack(pyodide.FS, folder, await inflate(urls["readers.bin"]));
-  pyodide.pyimport("importlib").invalidate_caches();
+const installed = new Map();
+
+/** Add one of the EXTRAS of runtime.py, once. If that fails Python is unharmed, and it can be tried again. */
+export function install(python, url) {
+  async function add() {
+    const [pyodide, archive] = await Promise.all([python, inflate(url)]);
+    unpack(pyodide.FS, pyodide.runPython("import site; site.getsitepackages()[0]"), archive);
+    pyodide.pyimport("importlib").invalidate_caches();
+  }
+  if (!installed.has(url)) installed.set(url, add()).get(url).catch(() => installed.delete(url));
+  return installed.get(url);
 }

@@ -1,16 +1,20 @@
 // Run by the build, under Node: compiles modules with the browser's own Python, and puts each .pyc
 // in place of its .py. That halves the time to start.
 // Usage: node precompile.js library DIR, for every module in DIR
+//        node precompile.js packages DIR, for the same, keeping docstrings and assertions
 //        node precompile.js runtime DIR, for those in DIR/stdlib and DIR/packages that figures import
 
 import { readFileSync } from "node:fs";
 import { loadPyodide } from "pyodide";
 
-const SOURCES = {
-  library: `
+const [part, folder] = process.argv.slice(2);
+const everyModule = `
 import pathlib
-sources = list(pathlib.Path("/library").rglob("*.py"))
-`,
+sources = list(pathlib.Path("/${part}").rglob("*.py"))
+`;
+const SOURCES = {
+  library: everyModule,
+  packages: everyModule,
   runtime: `
 import sys
 sys.dont_write_bytecode = True
@@ -24,14 +28,13 @@ sources = [path for path in paths if path.suffix == ".py" and path.exists()]
 `,
 };
 
-const [part, folder] = process.argv.slice(2);
 const pyodide = await loadPyodide();
 pyodide.mountNodeFS(`/${part}`, folder);
 pyodide.runPython(SOURCES[part]);
 pyodide.runPython(`
 import py_compile
 for source in sources:
-    level = 0 if source.is_relative_to("/runtime/packages") else 2  # NumPy reads its own docstrings
+    level = 0 if "packages" in source.parts else 2  # NumPy and Lark read their own docstrings
     py_compile.compile(source, source.with_suffix(".pyc"), doraise=True, optimize=level,
                        invalidation_mode=py_compile.PycInvalidationMode.UNCHECKED_HASH)
     source.unlink()

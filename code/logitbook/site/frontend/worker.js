@@ -1,9 +1,9 @@
 // The worker that runs the figures: one Python, with a Bridge for each page that connects.
 
-import { installReaders, startPython } from "./interpreter.js";
+import { install, startPython } from "./interpreter.js";
 
 const shared = "onconnect" in self;
-let python, readers;
+let python;
 
 /** Take a lock for life, and resolve with its name. Nothing else tells a page that we are gone. */
 function holdLock() {
@@ -26,10 +26,9 @@ function serve(port) {
       return port.postMessage({ type: "started", lock });
     }
     try {
-      if (message.readsFiles) await (readers ??= installReaders(await python, urls));
+      if (message.readsFiles) await install(python, urls["readers.bin"]);
     } catch (error) {
-      readers = undefined; // Python is unharmed, so other pages carry on, and this one can try again
-      return port.postMessage({ id: message.id, error: String(error) });
+      return port.postMessage({ id: message.id, error: String(error) }); // other pages carry on
     }
     bridge.receive(JSON.stringify(message));
   }

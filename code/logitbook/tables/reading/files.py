@@ -39,7 +39,8 @@ def load(source: File, name: str | None, max_bytes: int) -> tuple[bytes, str]:
         size = len(data)
     elif not isinstance(source, str | os.PathLike):
         raise TableError(
-            f"A table is a path, bytes, or a pandas or polars frame, not a {type(source).__name__}."
+            "A table is a path, bytes, a dictionary of columns, or a pandas or polars frame, "
+            f"not a {type(source).__name__}."
         )
     else:
         name = name or os.fspath(source)

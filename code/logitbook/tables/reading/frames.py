@@ -1,11 +1,12 @@
-"""From a pandas or polars data frame to a Table that keeps its types."""
+"""From a data frame, or a dictionary of columns, to a Table that keeps its types."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from logitbook.frames import columns_of, kind_of, missing_rows
+from logitbook.frames import columns_of, kind_of, missing_rows, refuse_misaligned
 from logitbook.tables.messages import TableError
 from logitbook.tables.reading.cells import as_cell, tidy
 from logitbook.tables.reading.table import Declared, Reading, Table, distinct_names, refuse_large
@@ -15,23 +16,65 @@ _TEXT = np.dtypes.StringDType()
 
 def read_frame(frame: Any, name: str, how: Reading) -> Table:
     """The frame's columns, and then any levels of its index that have names."""
-    for option in ("encoding", "sep", "sheet", "header"):
-        if getattr(how, option) is not None:
-            raise TableError(f"{option} says how to read a file, and this is a data frame.")
     if not hasattr(frame, "shape"):
         raise TableError("The frame is lazy. Pass frame.collect().")
     refuse_large(name, len(frame), frame.shape[1], how)
-    rows = np.delete(np.arange(len(frame)), [n for n in how.skip if 0 <= n < len(frame)])
-    if not (rows.size and frame.shape[1]):
-        raise TableError(f"{name} is empty.")
     columns = list(columns_of(frame))
     if hasattr(frame, "index"):
         levels = [n for n in frame.index.names if n is not None and n not in frame.columns]
         columns += [frame.index.get_level_values(level).to_series() for level in levels]
-    labels = [c.name if isinstance(c.name, tuple) else (c.name,) for c in columns]
-    heads = [tidy(" ".join(map(str, parts))) for parts in labels]
+    return _table([c.name for c in columns], columns, frame.shape, name, how)
+
+
+def read_columns(given: Mapping[Any, Any], name: str, how: Reading) -> Table:
+    """A dictionary of lists, arrays or series, as the frame that has those columns."""
+    for key, values in given.items():
+        if np.asarray(values, object).ndim != 1 or any(map(np.ndim, values)):
+            raise TableError(f"The column {key} must be a flat list or array, with a value a row.")
+    lengths = {len(values): key for key, values in given.items()}
+    if len(lengths) > 1:
+        told = ", and ".join(f"{key} has {length}" for length, key in lengths.items())
+        raise TableError(f"Every column must have the same number of values, but {told}.")
+    shape = max(lengths, default=0), len(given)
+    refuse_large(name, *shape, how)
+    refuse_misaligned(**{str(key): values for key, values in given.items()})
+    columns = [c if hasattr(c, "to_list") else _Series(c) for c in given.values()]
+    return _table(list(given), columns, shape, name, how)
+
+
+class _Series:
+    """A list or an array, with as much of a pandas series as this module uses."""
+
+    def __init__(self, values: Any) -> None:
+        array = np.ma.asarray(values)
+        # NumPy would spell the numbers of a mixed list as text, NaN included.
+        self._array = np.ma.asarray(values, object) if array.dtype.kind in "UT" else array
+        self.dtype = self._array.dtype
+
+    def to_list(self) -> list[Any]:
+        return self._array.tolist()
+
+    def isna(self) -> NDArray[np.bool_]:
+        return np.array([value is None or value != value for value in self.to_list()], bool)
+
+    def dropna(self) -> NDArray[Any]:
+        return self._array.data[~self.isna()]
+
+
+def _table(
+    labels: list[Any], columns: list[Any], shape: tuple[int, int], name: str, how: Reading
+) -> Table:
+    """Any columns beyond the `shape` come from an index."""
+    for option in ("encoding", "sep", "sheet", "header"):
+        if getattr(how, option) is not None:
+            raise TableError(f"{option} says how to read a file, and this is a data frame.")
+    rows = np.delete(np.arange(shape[0]), [n for n in how.skip if 0 <= n < shape[0]])
+    if not (rows.size and shape[1]):
+        raise TableError(f"{name} is empty.")
+    parts = (label if isinstance(label, tuple) else (label,) for label in labels)
+    heads = [tidy(" ".join(map(str, words))) for words in parts]
     names = distinct_names(heads)
-    declared = [_declared(c)._replace(is_index=j >= frame.shape[1]) for j, c in enumerate(columns)]
+    declared = [_declared(c)._replace(is_index=j >= shape[1]) for j, c in enumerate(columns)]
     return Table(
         name=name,
         names=names,
@@ -46,7 +89,7 @@ def read_frame(frame: Any, name: str, how: Reading) -> Table:
 
 def _declared(column: Any) -> Declared:
     kind, dtype = kind_of(column.dtype), column.dtype
-    if kind == "objects" and all(isinstance(v, str) for v in column.dropna().to_list()):
+    if kind == "objects" and all(isinstance(v, str) for v in column.dropna().tolist()):
         kind = "text"
     # polars' Enum has an order, and its Categorical has none.
     if is_enum := type(dtype).__name__ == "Enum" or str(dtype) == "category":

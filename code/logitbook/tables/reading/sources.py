@@ -1,6 +1,6 @@
 """`read_table`: from a file, its bytes or a data frame to a Table."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any, TypeAlias
 
@@ -9,7 +9,7 @@ from logitbook.tables.messages import TableError
 from logitbook.tables.reading.cells import OTHER_MARK
 from logitbook.tables.reading.delimited import checked_separator
 from logitbook.tables.reading.files import File, load, open_rows
-from logitbook.tables.reading.frames import read_frame
+from logitbook.tables.reading.frames import read_columns, read_frame
 from logitbook.tables.reading.rows import assemble
 from logitbook.tables.reading.table import Reading, Table
 from logitbook.tables.wording import quoted
@@ -22,8 +22,9 @@ def read_table(
 ) -> Table:
     """The table in delimited text or an xlsx workbook, by its path or bytes, or in a data frame.
 
-    `name` is what reports call it. `target` is a column's name, which helps to find the header and
-    the sheet. The other arguments are the fields of `Reading`.
+    A dictionary of columns is read as a frame is. `name` is what reports call the table. `target`
+    is a column's name, which helps to find the header and the sheet. The other arguments are the
+    fields of `Reading`.
     """
     return read(source, name, target, Reading(**reading))
 
@@ -39,6 +40,8 @@ def read(
     how = _checked(how)
     if is_frame(source):
         table = read_frame(source, name or "The data frame", how)
+    elif isinstance(source, Mapping):
+        table = read_columns(source, name or "The table", how)
     else:
         data, name = load(source, name, how.max_bytes)
         target = None if target is None else str(target)

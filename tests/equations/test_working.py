@@ -1,0 +1,158 @@
+"""A reader's derivation: a right line is never called wrong, and a wrong one never passes."""
+
+import random
+import re
+import tomllib
+from pathlib import Path
+from textwrap import dedent
+
+import pytest
+
+from logitbook.equations.plain.lines import read_lines
+from logitbook.equations.working import check_working
+from logitbook.exercises import Derivation
+from logitbook.exercises.settings import LOG_LOSS
+from logitbook.paths import BOOK
+from logitbook.site import katex
+from tests.book import exercises
+
+DERIVATIONS = {key: e for key, e in exercises().items() if isinstance(e, Derivation)}
+TYPED = tomllib.loads(Path(__file__).with_name("typed.toml").read_text("utf-8"))
+each = pytest.mark.parametrize("key", DERIVATIONS)
+
+
+def checked(key, text):
+    exercise = DERIVATIONS[key]
+    text = dedent(text).strip()
+    return check_working(text, exercise.setting, exercise.goals, exercise.shown, exercise.opening)
+
+
+@each
+def test_what_students_typed_is_judged_as_it_was_meant(key):
+    answers = TYPED[key]
+    for text in answers["right"]:
+        assert (finding := checked(key, text)).state == "reached", (text, finding)
+    for text in answers.get("unread", ()):
+        assert (finding := checked(key, text)).state in ("unread", "unfinished"), (text, finding)
+    for wrong in answers["wrong"]:
+        finding = checked(key, wrong["text"])
+        assert (finding.state, finding.line) == ("unequal", wrong["line"]), (wrong, finding)
+
+
+@each
+def test_every_line_that_is_read_can_be_typeset(key):
+    lines = (line for text in TYPED[key]["right"] for line in DERIVATIONS[key].typeset(text))
+    for line in lines:
+        assert "katex" in katex.render(line["latex"])
+
+
+@each
+def test_neither_the_start_nor_part_of_the_way_reaches_the_goal(key):
+    exercise = DERIVATIONS[key]
+    start, lines = exercise.goals[0].starts[0], dedent(exercise.solution).strip().split("\n")
+    restated = f"{start}\n= {start}\n= 1*({start})\n= ({start}) + 0"
+    for text in (restated, "\n".join(lines[:1] * 3), "\n".join(lines[: len(lines) // 2])):
+        assert checked(key, text).state == "unfinished", text
+
+
+@each
+def test_a_changed_sign_or_factor_in_any_step_never_passes(key):
+    lines = dedent(DERIVATIONS[key].solution).strip().split("\n")
+    for place, line in enumerate(lines):
+        *left, right = re.split(r"(?:^| )= (?!k)", line)
+        if right in ("0", ">= 0") or (place == 0 and not left):
+            continue
+        for slip in (f"-({right})", f"1.001 ({right})"):
+            spoilt = [*lines[:place], " = ".join([*left, slip]), *lines[place + 1 :]]
+            finding = checked(key, "\n".join(spoilt))
+            assert (finding.state, finding.line) == ("unequal", place + 1), (spoilt, finding)
+
+
+def test_an_ending_that_was_given_needs_a_step_before_it():
+    finding = checked("ch05.sigmoid_slope", "sigma'(z) = sigma(z)(1 - sigma(z))")
+    assert "Show a step" in finding.message
+    assert checked("ch10.ridge_step", "w = u/(1 + a)").state == "reached"
+
+
+@pytest.mark.parametrize(
+    ("key", "text", "state", "words"),
+    [
+        ("ch05.by_matrices", "grad J = X (p - y)/n", "unequal", "cannot multiply a vector"),
+        ("ch05.by_components", "dJ/dtheta_j\n= (p_i - y_i) x_ij/n", "unequal", "a sum missing"),
+        ("ch05.by_matrices", "grad J = (p - y)^T X/n", "unread", "a gradient is a column"),
+        ("ch05.sigmoid_slope", "sigma'(z)\n= 1/2e^z", "unread", "with brackets"),
+        ("ch05.sigmoid_slope", "sigma'(z)\n= sigmiod(z)", "unread", "names, which are z, sigma(z)"),
+        ("ch05.sigmoid_slope", "sigma'(z)\n= (1 + e^-z", "unread", "Count the brackets"),
+        ("ch10.ridge_step", "The minimum is at w = u/a", "unread", "Put # before a remark"),
+        ("ch10.ridge_step", "The minimum is at w = u/(1 + a)", "reached", "goal"),
+        (
+            "ch05.sigmoid_slope",
+            "sigma'(z)\nsigma(z) = 1/(1 + e^-z)\n= e^-z/(1 + e^-z)^2",
+            "unread",
+            "but to the one before",
+        ),
+    ],
+)
+def test_a_fault_is_put_in_words(key, text, state, words):
+    finding = checked(key, text)
+    assert (finding.state, words in finding.message) == (state, True), finding
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("z\n" * 10**5, "at most 40 lines"),
+        ("z+" * 10**6, "at most 400 characters"),
+        ("(" * 150 + "z" + ")" * 150, "too long"),
+        ("(" * 50 + "z" + ")" * 50, "nested too deeply"),
+        ("-" * 99 + "z", "nested too deeply"),
+        ("e^(" * 11 + "99" + ")" * 11, "too large|nested"),
+        ("(999999999999^999999999999)^999999999999", "too large"),
+        ("9" * 99, "at most 12 digits"),
+        ("sum_i sum_j sum_k sum_i' sum_j' sum_k' d/dtheta_j d/dtheta_k d/dtheta_j' J", "too"),
+    ],
+    ids=lambda value: value[:12],
+)
+def test_huge_or_deep_input_is_refused(text, words):
+    finding = checked("ch06.hessian", f"H_jk\n= {text}")
+    assert finding.state == "unread" and re.search(words, finding.message), finding
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_no_mangled_line_breaks_the_checker_or_its_preview(seed):
+    rng = random.Random(seed)
+    pieces = [
+        *"()[]{}|^_'/*+-=,;<>.\\#% 012ijdeT",
+        "sum",
+        "d/d",
+        "grad",
+        "det",
+        "frac",
+        " if ",
+        "∂",
+    ]
+    for _ in range(250):
+        key = rng.choice(list(DERIVATIONS))
+        lines = rng.choice(TYPED[key]["right"]).split("\n")
+        parts = re.findall(r"[a-zA-Z]+|.", rng.choice(lines))
+        for _ in range(rng.randint(1, 3)):
+            place = rng.randint(0, len(parts))
+            parts[place : place + rng.randint(0, 2)] = rng.choices(
+                pieces + parts, k=rng.randint(0, 2)
+            )
+        text = f"{lines[0]}\n{''.join(parts)}"
+        assert checked(key, text).message, text
+        for line in DERIVATIONS[key].typeset(text):
+            assert "katex" in katex.render(line["latex"]), text
+
+
+def test_the_appendixs_examples_are_read():
+    page = (BOOK / "chapters" / "i-working.md").read_text("utf-8")
+    table = page.partition("| for | type |")[2].partition("\n\n")[0]
+    examples = re.findall("`(.+?)`", table)
+    assert len(examples) > 20
+    for example in examples:
+        [line] = read_lines(example, LOG_LOSS)
+        assert line.latex, (example, line.problem)
+    [worked] = re.findall("```text\n(.+?)```", page, re.DOTALL)
+    assert checked("ch05.sigmoid_slope", worked).message.startswith("Every line is equal so far")
