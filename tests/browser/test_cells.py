@@ -91,6 +91,7 @@ def test_an_edit_is_run_marked_kept_exported_and_reset(visit):
 def test_errors_and_stop_by_keyboard_harm_neither_figures_nor_checks(visit):
     page = visit(DESCENT)
     figure, cell = live_figures(page)[1], cell_with(page, "starts = ")
+    unfold(page)
     cell.get_by_role("button", name="Edit").press("Enter")
     write(cell, "print('<b>so far</b>')\nloss.value([1, 2])")
     expect(cell.get_by_role("status")).to_contain_text("from before your edit")

@@ -23,7 +23,7 @@ def test_lines_are_typeset_as_they_are_typed_and_the_first_false_one_is_named(vi
     place, keyboard = find(page, "ch05.sigmoid_slope"), page.keyboard
     lines = place.locator(".lb-preview > li")
     place.get_by_role("textbox").focus()
-    keyboard.type("\n= e^-z/(1 + e^-z)^2\n= sigma(z)(1 + sigma(z))\n= <b>")
+    keyboard.type("\n= e^-z/(1 + e^-z)^2\n= sigma(z)(1 + sigma(z))\n= b")
     expect(lines.nth(3)).to_contain_text("‘b’ is not one of this exercise's names", timeout=90_000)
     expect(lines.nth(1).locator("mfrac")).to_have_count(1)
     keyboard.press("Shift+Enter")
@@ -33,7 +33,7 @@ def test_lines_are_typeset_as_they_are_typed_and_the_first_false_one_is_named(vi
     expect(place.locator(".cm-line.lb-faulty")).to_have_text("= sigma(z)(1 + sigma(z))")
     expect(lines.nth(2)).to_have_class("lb-faulty")
 
-    for _ in range(len("+ sigma(z))\n= <b>")):
+    for _ in range(len("+ sigma(z))\n= b")):
         keyboard.press("Backspace")
     keyboard.type("- sigma(z))")
     keyboard.press("Tab")

@@ -19,6 +19,7 @@ from tests.browser.reader import (
     live_figures,
     opened,
     run,
+    unfold,
     work_every_control,
     write,
 )
@@ -35,6 +36,7 @@ def test_the_offline_zip_is_live_from_the_disk(visit, altered_site, tmp_path):
     write(steps, ch06.shrinking.solution)
     expect(check(steps)).to_contain_text("Right")
     expect(steps.locator(".lb-preview .katex")).to_have_count(3)
+    unfold(page)
     cell = opened(cell_with(page, "starts = "))
     write(cell, "len(clouds.y) + 1")
     expect(run(cell)).to_have_text("101")

@@ -41,7 +41,7 @@ def run_cell(above: Sequence[tuple[str, bool]], code: str, emit: Callable[[Piece
             earlier[place] = Cell(_parsed(text), edited)
 
     # What the code sets in these lasts until the end of this run.
-    with np.printoptions(), np.errstate(), warnings.catch_warnings(action="default"):
+    with np.printoptions(), np.errstate(), warnings.catch_warnings():
         for place, statements in enumerate(needed(earlier, cell)):
             with _reported(emit, place), _Screen(lambda _: None).showing(names):
                 _execute(statements, _file(place), names)

@@ -65,8 +65,13 @@ def descents(right: Function, theirs: Function) -> Scene:
         np.transpose([start, *(f(X, y, start, 1.0, count) for count in range(1, 31))])
         for f in (right, theirs)
     )
-    marks = [_valley(), _right(*wanted), _theirs(*got), Points(*got, colour="purple", size=2.5)]
-    marks.append(Points(start[:1], start[1:], marker="square", legend="the start"))
+    marks: list[Mark] = [
+        _valley(),
+        _right(*wanted),
+        _theirs(*got),
+        Points(*got, colour="purple", size=2.5),
+        Points(start[:1], start[1:], marker="square", legend="the start"),
+    ]
     panel = Panel(_INTERCEPT, _WEIGHT, marks, title="30 steps of size 1, on four students")
     return Scene([panel], "Your descent on the loss's contours, and the right one.")
 

@@ -475,12 +475,10 @@ class Grammar(Cursor):
 
     def _gradient(self, word: str) -> Term:
         order = 2 if word == "hess" or self.accept("^", "2") or self.accept("2") else 1
-        by = self.sees("_") and (name := self.setting.find(self.ahead(1).text)) and name.axes
-        self.accept("_")
-        if by:
+        usual, name = self._name(self.setting.variable), self.setting.find(self.ahead(1).text)
+        if self.accept("_") and name and (name.axes or name == usual):
             variable = self._variable()
         else:
-            usual = self._name(self.setting.variable)
             variable = Term(usual.whole, usual.axes)
         if variable.completed:
             self.needs_whole_vectors()

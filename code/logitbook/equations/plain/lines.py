@@ -16,7 +16,7 @@ from logitbook.equations.plain.words import FUNCTIONS, GRADIENTS, REDUCTIONS
 MAX_LINES, MAX_LINE = 40, 400  # the second counts characters
 
 RELATIONS = {"=": "=", ":=": "=", "~": r"\approx", ">=": r"\ge", "<=": r"\le", ">": ">", "<": "<"}
-_ASIDE = r"(?i)\b(?:and|so|but|now|also|note|that|where|with|let|since|because)\b"
+_ASIDE = r"(?i)\b(?:and|so|but|now|also|note|that|where|with|let|since|because)\b|\w: "
 _LETTER = r"(?P<letter>[a-z]'?)"
 _LIMITS = r"=\s*(?P<first>\d)\s*[})]?\s*(?:\^|\.\.+|to|,\s*\.\.+\s*,?|:)\s*"
 _RANGES = [
@@ -144,20 +144,26 @@ def _statements(text: str, setting: Setting, doubts: Doubts | None, whole: bool)
     ]
     clauses = [clause for clause in clauses if clause]
     # In "a = b, where b = c" what comes last is needed first.
-    is_explained = len(clauses) > 1 and (
-        re.search(r"=.*\b(?:where|with)\b", text) or _new_name(clauses[1], setting)
-    )
-    is_explained = is_explained and ("where" in text or not _new_name(clauses[0], setting))
+    is_explained = _is_explained(text, clauses, setting)
     statements = []
     for place in [*range(1, len(clauses)), 0] if is_explained else range(len(clauses)):
         statement = _statement(clauses[place], setting, doubts or Doubts(), whole)
-        statement = replace(statement, explains=bool(is_explained and place))
+        statement = replace(statement, explains=is_explained and place > 0)
         if guard:
             reader = Grammar(guard[0].strip(" .)"), setting, Doubts(), whole=False)
             statement = replace(statement, guard=reader.condition())
         setting = setting.including(statement.defines) if statement.defines else setting
         statements.append(statement)
     return statements
+
+
+def _is_explained(text: str, clauses: list[str], setting: Setting) -> bool:
+    """Whether the later clauses say what the names in the first one are."""
+    if len(clauses) < 2:
+        return False
+    if re.search(r"=.*\b(?:where|with)\b", text):
+        return True
+    return bool(_new_name(clauses[1], setting) and not _new_name(clauses[0], setting))
 
 
 def _cut(text: str, separator: str) -> Iterator[tuple[str, str]]:

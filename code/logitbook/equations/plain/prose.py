@@ -14,7 +14,8 @@ JOINS = (
 )
 _REASONS = r"\b(?:since|because|by|using|as|from|which)\b(?!\s*[\d=])"
 _REMARK = rf"//|<-|\s--\s|[✓✔∎□]|[(\[]?{_REASONS}"
-_HEADING = r"^\s*(?:(?i:step )?\d+[.):]\s+|\(?[a-h]\)\s+(?=\S)|[a-zA-Z][a-zA-Z\d ,'-]{2,}:(?!=))"
+_HEADING = r"^\s*(?:(?i:step )?\d+[.):]\s+|\(?[a-h]\)\s+(?=\S)|[a-zA-Z][a-zA-Z\d ,.'()-]{2,}:(?!=))"
+_CASE = r"^\s*(?i:if|when|case|for) ([^,:;=]+=[^,:;=]+)[,:]([^;]+=[^;]+)$"
 _IN_BRACKETS = r"\s[(\[](?=([a-zA-Z]{2}[a-zA-Z,' -]*)(?:[^()]|\([^()]*\))*[)\]]\s*$)"
 _WORD = re.compile(r"(?<![^\s,;])[a-zA-Z][a-zA-Z']+(?=[.,;:!?]*(?:\s|$))")
 _RELATION = re.compile("[=<>~]")
@@ -32,6 +33,8 @@ def sifted(text: str, setting: Setting) -> Sifted:
     for last in re.finditer(_IN_BRACKETS, text):
         text = text[: last.start()] if len(_english(last[1], setting)) > 1 else text
     text = re.sub(_HEADING, "", re.split(_REMARK, text)[0])
+    if case := re.match(_CASE, text):
+        return Sifted(f"{case[2]} if {case[1]}", hedged=True)
     english = _english(text, setting)
     if not (relation := _RELATION.search(text)):
         # One strange word among symbols is more likely a misspelt name than a sentence.

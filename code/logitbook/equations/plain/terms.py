@@ -168,6 +168,10 @@ def function(word: str, arguments: Sequence[Term]) -> Term:
             return applied("\\" + word, *arguments)
         case "log1p", [a]:
             return applied(r"\log", add(Term("1"), "+", a))
+        case "softplus", [a]:
+            return function("log1p", [applied(r"\exp", a)])
+        case "logit", [a]:
+            return applied(r"\log", divide(a, add(Term("1"), "-", a)))
         case "sqrt", [a]:
             return joined(rf"\sqrt{{{a.bare}}}", a.shape, Grip.POWER, a)
         case "abs", [a]:
@@ -223,7 +227,7 @@ def derivative(body: Term, variables: Sequence[Term], sign: str) -> Term:
 
 
 def gradient(body: Term, variable: Term, order: int) -> Term:
-    if body.shape:
-        return derivative(body, [variable] * order, r"\partial")
+    if body.shape or not variable.shape:
+        return derivative(body, [variable] * order, r"\partial" if body.shape else "d")
     latex = rf"\nabla{'^2' if order == 2 else ''}_{{{variable.latex}}} {body.held(Grip.ATOM)}"
     return joined(latex, variable.shape * order, Grip.OPEN, body, variable)

@@ -18,7 +18,8 @@ def _in_any_case(words: str, **synonyms: str) -> dict[str, str]:
 
 
 FUNCTIONS = _in_any_case(
-    "log log1p exp sqrt abs tanh sinh cosh max min diag det tr inv transpose norm dot outer",
+    "log log1p logit softplus exp sqrt abs tanh sinh cosh max min "
+    "diag det tr inv transpose norm dot outer",
     ln="log",
     trace="tr",
     inverse="inv",

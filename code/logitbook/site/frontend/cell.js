@@ -95,7 +95,8 @@ export class Cell {
     const before = new Range();
     before.setStart(this.listing, 0);
     if (this.listing.contains(selection.anchorNode)) before.setEnd(selection.anchorNode, selection.anchorOffset);
-    this.#open().focus(before.toString().length);
+    const place = before.toString().length; // while the listing is still there
+    this.#open().focus(place);
   }
 
   #open() {

@@ -31,6 +31,8 @@ export class Preview {
         const [lines] = await Promise.all([typeset(this.key, (shown = this.#wanted)), typesetter]);
         this.element.replaceChildren(...lines.map(item));
         this.mark(this.#faulty);
+        // A keyboard can scroll only what takes the focus.
+        for (const box of this.element.querySelectorAll("div")) if (box.scrollWidth > box.clientWidth) box.tabIndex = 0;
       }
     } catch (reason) {
       this.#say(reason);
