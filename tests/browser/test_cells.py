@@ -70,7 +70,10 @@ def test_an_edit_is_run_marked_kept_exported_and_reset(visit):
     expect(data.get_by_text("Edited")).to_be_visible()
     # By hand: with 10 hours the line is 1/5 + 4x/55, which is one half at 4.125.
     expect(run(table).locator("td").nth(1)).to_contain_text("4.1")
-    expect(table.get_by_role("status")).to_contain_text("your edits to a cell above")
+    expect(table.get_by_role("status")).to_contain_text("the cell that you edited above")
+
+    data.get_by_role("textbox").press("Space")
+    expect(table.get_by_role("status")).to_contain_text("from before a change above")
 
     page.reload()
     assert "passed = np.array([1, 0" in written(data)

@@ -48,12 +48,12 @@ def test_a_whole_chapter_reads_cleanly_and_its_figure_works(visit, lab):
     page = visit(f"{address}lab/tree/06-descent.ipynb?token={token}")
     expect(page.get_by_text("Python 3 (ipykernel) | Idle")).to_be_visible(timeout=90_000)
     page.evaluate("jupyterapp.commands.execute('notebook:run-all-cells')")
-    expect(page.locator(".lb-exercise")).to_have_count(3, timeout=120_000)
+    expect(page.locator(".lb-exercise")).to_have_count(5, timeout=120_000)
 
     expect(page.locator('[data-mime-type="application/vnd.jupyter.stderr"]')).to_have_count(0)
     expect(page.locator("mjx-container").first).to_be_attached()
     expect(page.locator("mjx-merror")).to_have_count(0)
     prose = "".join(page.locator(".jp-RenderedMarkdown").all_inner_texts())
     assert not re.search(r"\$|\\[a-z]+|:::|<details", prose)
-    expect(page.locator(".jp-RenderedMarkdown details:not([open])")).to_have_count(8)
+    expect(page.locator(".jp-RenderedMarkdown details:not([open])")).to_have_count(10)
     assert work_every_control(page.locator(".lb-board").first) == 5

@@ -102,9 +102,9 @@ def test_a_workbook_is_read(figure):
 
 
 def test_a_note_links_to_its_chapter_and_its_option_can_be_typed(figure):
-    expect(figure.get_by_role("link", name="Chapter 15")).to_have_attribute(
-        "href", "15-features.html"
-    )
+    expect(
+        figure.locator(".lb-note", has_text="--categorical").get_by_role("link")
+    ).to_have_attribute("href", "17-your-data.html")
     figure.get_by_label("More options").press_sequentially("--categorical year")
     figure.get_by_label("More options").press("Enter")
     expect(figure.locator(".lb-form pre")).to_contain_text("year: 2008 vs 2007")

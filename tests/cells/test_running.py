@@ -131,6 +131,12 @@ def test_text_tables_and_pictures_come_in_order_and_words_stay_words():
     assert "lb-scene" in picture["html"] and "&lt;i&gt;" in picture["html"]
 
 
+def test_help_gives_a_signature_and_a_seed_does_not_outlive_its_run():
+    assert text("def f(a: int, b=2): 'Adds.'\nhelp(f)") == "f(a, b=2)\n\nAdds.\n"
+    draws = [text("import random\nprint(random.random())\nrandom.seed(0)") for _ in range(3)]
+    assert len(set(draws)) == 3
+
+
 def test_too_much_output_is_cut_short():
     assert text("print('a' * 10**6)") == "a" * 10_000 + "\n… and more, which is not shown.\n"
     endless = "from logitbook.notebook import show_table\nwhile True: show_table(['a' * 999], [])"

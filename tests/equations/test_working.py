@@ -4,6 +4,7 @@ import random
 import re
 import tomllib
 from pathlib import Path
+from string import ascii_letters
 from textwrap import dedent
 
 import pytest
@@ -18,6 +19,7 @@ from tests.book import exercises
 
 DERIVATIONS = {key: e for key, e in exercises().items() if isinstance(e, Derivation)}
 TYPED = tomllib.loads(Path(__file__).with_name("typed.toml").read_text("utf-8"))
+VARIANCE = "V = (W_0 + W_1)/det(X^T S X) = 1/W_0 + 1/W_1\n"
 each = pytest.mark.parametrize("key", DERIVATIONS)
 
 
@@ -68,6 +70,16 @@ def test_a_changed_sign_or_factor_in_any_step_never_passes(key):
             assert (finding.state, finding.line) == ("unequal", place + 1), (spoilt, finding)
 
 
+@pytest.mark.parametrize("key", ["ch01.from_tanh", "ch05.by_matrices", "ch12.variance"])
+def test_a_name_of_the_readers_own_may_be_any_free_letter(key):
+    exercise = DERIVATIONS[key]
+    taken = {*"eT", *exercise.setting.indices}
+    for letter in sorted(set(ascii_letters) - taken):
+        if not exercise.setting.find(letter):
+            text = f"{letter} = 3/2\n2 {letter} = 3\n{dedent(exercise.solution).strip()}"
+            assert (finding := checked(key, text)).state == "reached", (letter, finding)
+
+
 def test_an_ending_that_was_given_needs_a_step_before_it():
     finding = checked("ch05.sigmoid_slope", "sigma'(z) = sigma(z)(1 - sigma(z))")
     assert "Show a step" in finding.message
@@ -83,6 +95,20 @@ def test_an_ending_that_was_given_needs_a_step_before_it():
         ("ch05.sigmoid_slope", "sigma'(z)\n= 1/2e^z", "unread", "with brackets"),
         ("ch05.sigmoid_slope", "sigma'(z)\n= sigmiod(z)", "unread", "names, which are z, sigma(z)"),
         ("ch05.sigmoid_slope", "sigma'(z)\n= (1 + e^-z", "unread", "Count the brackets"),
+        ("ch05.by_matrices", "grad J = X^T (y - p)/n", "unequal", "The sign is flipped"),
+        ("ch05.by_matrices", "grad J = X^T (p - y)", "unequal", "1/n missing"),
+        ("ch03.by_scores", "log q_i = y_i z_i", "unequal", "z = ("),
+        ("ch16.convex", "dp_c/dz_c'\n= p_c([c=c']-p_c')", "unfinished", "equal so far"),
+        ("ch16.convex", "dp_c/dz_k = -p_c p_k  # if k is not c", "unread", "write one case"),
+        ("ch16.convex", "dp_c/dz_k = -p_c p_k if k != c", "unfinished", "equal so far"),
+        ("ch12.variance", VARIANCE + "1/W = 1/n_0 + 1/n_1", "unfinished", "between 1/W and"),
+        (
+            "ch12.variance",
+            VARIANCE + "n = n_0 + n_1\n1/W = 1/(n p (1-p)) = n/(n_0 n_1) = 1/n_0 + 1/n_1",
+            "reached",
+            "goal",
+        ),
+        ("ch04.honest", "(p - ybar)^2 + ybar - ybar^2\np = ybar", "unread", "above it suffice"),
         ("ch10.ridge_step", "The minimum is at w = u/a", "unread", "Put # before a remark"),
         ("ch10.ridge_step", "The minimum is at w = u/(1 + a)", "reached", "goal"),
         (

@@ -1,10 +1,12 @@
 """Run a cell afresh, after what it needs of those above, and report what it shows."""
 
 import ast
+import inspect
 import json
+import random
 import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -29,7 +31,7 @@ def run_cell(above: Sequence[tuple[str, bool]], code: str, emit: Callable[[Piece
 
     `above` has each earlier cell's code, and whether the reader has edited it.
     """
-    names: dict[str, Any] = {"__name__": "__main__"}
+    names: dict[str, Any] = {"__name__": "__main__", "help": _help}
     cell, earlier = Cell([]), []
     with _reported(emit) as faults:
         cell = Cell(_parsed(code), edited=True)
@@ -40,6 +42,8 @@ def run_cell(above: Sequence[tuple[str, bool]], code: str, emit: Callable[[Piece
         with _reported(emit, place):
             earlier[place] = Cell(_parsed(text), edited)
 
+    for seed in (random.seed, np.random.seed):  # An earlier run may have set them.
+        seed()
     # What the code sets in these lasts until the end of this run.
     with np.printoptions(), np.errstate(), warnings.catch_warnings():
         for place, statements in enumerate(needed(earlier, cell)):
@@ -54,6 +58,16 @@ def run_for_page(request: str, post: Callable[[str], object]) -> None:
     """The same in JSON, for the worker that runs readers' code."""
     cells = json.loads(request)
     run_cell(cells["above"], cells["code"], lambda piece: post(json.dumps(piece)))
+
+
+def _help(thing: Any) -> None:
+    """Python's own needs a terminal, and the page's copy of the library has no docstrings."""
+    with suppress(AttributeError, TypeError, ValueError):
+        names = (
+            p.replace(annotation=p.empty) for p in inspect.signature(thing).parameters.values()
+        )
+        print(f"{thing.__name__}{inspect.Signature(list(names))}\n")
+    print(inspect.getdoc(thing) or "The appendix “The library” describes the book's functions.")
 
 
 def _parsed(code: str) -> list[ast.stmt]:

@@ -163,6 +163,10 @@ class Panel:
     equal: bool = False
     bare: bool = False
 
+    def __post_init__(self) -> None:
+        if isinstance(self.marks, _Styled):
+            raise TypeError("A Panel takes a list of marks. Put square brackets round this one.")
+
 
 @dataclass(frozen=True, eq=False)
 class Scene:

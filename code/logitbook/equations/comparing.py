@@ -53,7 +53,7 @@ class Comparer:
         return side == self.unknown
 
     def differentiates(self, *sides: Term) -> bool:
-        return any("'" in side.latex or r"\frac{d" in side.latex for side in sides)
+        return any(re.search(r"'\\left|\\frac\{(?:d|\\partial)", side.latex) for side in sides)
 
     def same(self, start: Term, side: Term) -> bool:
         trials = self.solved if self.is_unknown(start) else self.free
@@ -100,10 +100,21 @@ class Comparer:
             if self._gives_a_value(a, b):
                 return Fault(False, "It gives a name a value. Put # before a special case.")
             error = trials.simplest(error, a.latex, relation, b.latex, guard)
-            at = f"At {inputs}, " if (inputs := trials.inputs(error.point)) else "Here "
+            at = (
+                f"At {inputs}, "
+                if (inputs := trials.inputs(error.point, a.latex + b.latex))
+                else "Here "
+            )
             values = f"{{right}} is {shown(error.right)}, and {{left}} is {shown(error.left)}."
-            return Fault(True, _left_over(a, b) + at + values)
+            return Fault(True, (_left_over(a, b) or self._slip(trials, a, b)) + at + values)
         return None
+
+    def _slip(self, trials: Trials, a: Term, b: Term) -> str:
+        """The usual slip that would turn one side into the other, if there is one."""
+        slips = {"The sign is flipped. ": terms.negate(a)}
+        if self.setting.find("n"):
+            slips["Is a 1/n missing? "] = terms.multiply(Term("n"), a)
+        return next((say for say, slip in slips.items() if trials.equal(slip.latex, b.latex)), "")
 
     def _gives_a_value(self, a: Term, b: Term) -> bool:
         names = [name.latex for name in self.setting.names if name.drawn]
@@ -121,7 +132,8 @@ class Comparer:
             return Fault(
                 False,
                 f"The numbers agree, but {{right}} is {_described(b, trials)}, and {{left}} is "
-                f"{_described(a, trials)}. In this book a gradient is a column. Add a ^T.",
+                f"{_described(a, trials)}. In this book a gradient is a column. Add a ^T, or "
+                "begin a new line with what this one equals.",
             )
         shapes = f"{{right}} is {_described(b, trials)}, and {{left}} is {_described(a, trials)}"
         return Fault(True, f"{_left_over(a, b)}The shapes clash: {shapes}.")

@@ -1,5 +1,6 @@
 """The samples on which a reader's steps are tried, and small examples of where one fails."""
 
+import re
 from collections.abc import Iterator
 from functools import cache
 
@@ -44,7 +45,7 @@ class Trials:
 
     def __init__(self, setting: Setting, budget: Budget, solved: bool = False) -> None:
         self.setting, self.budget = setting, budget
-        unknown = setting.find(setting.variable) if solved and setting.solution else None
+        unknown = setting.unknown if solved else None
         symbols: dict[str, object] = {"d": setting.columns} if setting.columns else {}
         for name in setting.names:
             if name.drawn:
@@ -100,10 +101,17 @@ class Trials:
                 continue
         return found
 
-    def inputs(self, point: Point) -> str:
-        """What was drawn there, as in "z = 0"."""
-        parts = [*self._drawn(point), *(f"{k} = {int(v)}" for k, v in point.indices.items())]
+    def inputs(self, point: Point, latex: str) -> str:
+        """What was drawn there, as in "z = 0", and the rows' values that this LaTeX names."""
+        parts = [*self._drawn(point), *self._derived(point, latex)]
+        parts += [f"{k} = {int(v)}" for k, v in point.indices.items()]
         return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
+
+    def _derived(self, point: Point, latex: str) -> Iterator[str]:
+        for name in self.setting.names:
+            is_named = re.search(rf"(?<![a-z]){re.escape(name.latex)}_", latex)
+            if name.definition and name.axes == "n" and is_named:
+                yield f"{name.word} = {shown(evaluate(self.parse(name.whole), point))}"
 
     def _drawn(self, point: Point) -> Iterator[str]:
         for name in self.setting.names:

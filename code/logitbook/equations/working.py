@@ -4,7 +4,6 @@ A line that begins with = or has no = carries on from the line above. Any other 
 calculation, whose own sides are compared.
 """
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
@@ -47,7 +46,10 @@ def check_working(
         working = _Working(lines, setting, goals, opening)
         findings = (working.follow(number, line) for number, line in enumerate(lines, 1))
         try:
-            return next(filter(None, findings), None) or working.progress(shown)
+            finding = next(filter(None, findings), None)
+            if finding and finding.state == "unread" and working.progress(shown).state == "reached":
+                return replace(finding, message=f"{finding.message} The lines above it suffice.")
+            return finding or working.progress(shown)
         except TooLargeError:
             return Finding("unread", "This takes too much work to check. Leave out some steps.")
 
@@ -61,7 +63,7 @@ class _Working:
         self.comparer = Comparer(setting.including(*names))
         self.starts = [read_side(start, setting) for goal in goals for start in goal.starts]
         self.starts += [transpose(start) for start in self.starts if len(start.shape) == 1]
-        self.starts += [statement.sides[0] for statement in read_line(opening, setting)]
+        self.starts += [side for given in read_line(opening, setting) for side in given.sides]
         self.above: Term | None = None
         self.interrupted: Term | None = None  # the end of the chain before the present one
         self.may_resume = False
@@ -99,11 +101,15 @@ class _Working:
                     problem = "can be read in two ways, and is equal only in the one not shown"
                     return Finding("unread", f"Line {number} {problem}. {advice}", number)
             if line.hedged:
-                why = "Without its words, it does not always hold. Put # before a remark."
+                why = (
+                    "Without its words, it does not always hold. Put # before a remark, and "
+                    "write one case as in a = b if y_i = 1."
+                )
                 fault = replace(fault, unequal=False, why=f"{why} {fault.why}")
         finding = Finding("unequal" if fault.unequal else "unread", fault.about(number), number)
         if fault.unequal and self._opens_aside(number, line):
-            self.aside = self.aside or finding
+            if not self.comparer.differentiates(line.main.sides[0]):
+                self.aside = self.aside or finding
             self.above, self.strict = line.statements[0].sides[0], False
             return None
         return finding
@@ -196,7 +202,7 @@ class _Working:
         return replace(fault, left="the line above" if nearest is self.above else "the start")
 
     def progress(self, shown: bool) -> Finding:
-        if not self.sides:
+        if not any(line.statements for line in self.lines):
             return Finding("unfinished", "Not answered yet.")
         recogniser = Recogniser(self.comparer.solved, self.setting)
         endings = [self._ending(goal, recogniser) for goal in self.goals]
@@ -207,16 +213,24 @@ class _Working:
         if missing:
             so_far = " and one goal is reached" if len(missing) < len(self.goals) else ""
             return Finding("unfinished", f"Every line is equal so far{so_far}. {missing[0]}")
-        known: list[Counter[str]] = [
-            recogniser.uses(side.latex) for side in (*self.starts, *filter(None, endings))
-        ]
-        steps = (recogniser.uses(side.latex) for side in self.sides)
-        if shown and not any(uses and uses not in known for uses in steps):
+        ends = [*self.starts, *filter(None, endings)]
+        if shown and (goal := self._without_working(ends, recogniser)):
             return Finding(
                 "unfinished",
-                "Every line is equal, but the ending was given. Show a step on the way to it.",
+                "Every line is equal, but this exercise asks for the working. Show a step between "
+                f"{goal.starts[0]} and your result.",
             )
         return Finding("reached", "Every line is equal, and the goal is reached.")
+
+    def _without_working(self, ends: list[Term], recogniser: Recogniser) -> Goal | None:
+        """A goal that has no step, which is a side with other names than the starts and endings."""
+        known = [(side.shape, recogniser.uses(side.latex)) for side in ends]
+        forms = [(side.shape, recogniser.uses(side.latex)) for side in self.sides]
+        words = {word for form in forms if form not in known for word in form[1]}
+        for goal in self.goals:
+            if not (words if len(self.goals) == 1 else words & set(goal.names.split())):
+                return goal
+        return None
 
     def _ending(self, goal: Goal, recogniser: Recogniser) -> Term | None:
         starts = [read_side(start, self.setting) for start in goal.starts]

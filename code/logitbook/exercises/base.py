@@ -19,13 +19,15 @@ def untimed(running: bool) -> None:
 class Verdict:
     """Whether an answer is right, what to tell the reader, and what their code printed.
 
-    `line` is the first faulty line of a derivation, and `picture` a Scene of their result, as HTML.
+    `line` is the first faulty line of a derivation, which is `undecided` if it is unfinished or
+    cannot be read. `picture` is a Scene of their result, as HTML.
     """
 
     passed: bool
     message: str
     printed: str = ""
     line: int = 0
+    undecided: bool = False
     picture: str = ""
 
 

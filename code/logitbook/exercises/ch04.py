@@ -82,7 +82,7 @@ stable_loss = Coding(
         Mistake(
             _STABLE,
             f"-y * np.log({_P}) - (1 - y) * np.log(1 - {_P})",
-            "The formula is right, but at a score of 40 p rounds to 1, and log(1 − p) is the "
+            "The formula is right, but p rounds to 1 at a score of 40, and log(1 − p) is the "
             "logarithm of 0. Work from the margins, and never form p.",
         ),
         Mistake(

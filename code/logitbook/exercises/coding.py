@@ -103,28 +103,34 @@ class Coding(Exercise):
         except (Exception, SystemExit, Stop) as error:
             return Verdict(False, describe_error(error, runner.names), str(runner.printed))
         # What the reader's code prints for the picture is left out.
-        return replace(verdict, printed=str(runner.printed), picture=self._drawn(runner, function))
+        return replace(
+            verdict, printed=str(runner.printed), picture=self._drawn(runner, function, verdict)
+        )
 
-    def _drawn(self, runner: Runner, function: Any) -> str:
-        """The picture as HTML, if there is one and the function's results can be drawn."""
+    def _drawn(self, runner: Runner, function: Any, verdict: Verdict) -> str:
+        """The picture as HTML, unless it cannot be drawn or makes a wrong answer look right."""
         if not self.picture:
             return ""
         # Other checks should not wait for these.
         from logitbook.drawing.svg import to_html
         from logitbook.exercises import pictures
 
-        draw = getattr(pictures, self.picture)
+        draw, agreed = getattr(pictures, self.picture), []
 
         def theirs(*arguments: Any) -> Any:
             outcome = runner.attempt(function, _call, dict(enumerate(arguments)))
             if outcome.error:
                 raise outcome.error
-            return np.asarray(outcome.value, float).reshape(np.shape(self.expected(*arguments)))
+            wanted = self.expected(*arguments)
+            got = np.asarray(outcome.value, float).reshape(np.shape(wanted))
+            agreed.append(np.allclose(got, wanted, atol=0.01))
+            return got
 
         try:
-            return to_html(draw(self.expected, theirs))
+            html = to_html(draw(self.expected, theirs))
         except (Exception, SystemExit, Stop):
             return ""  # The verdict has said what is wrong.
+        return html if verdict.passed or not all(agreed) else ""
 
     def _try_cases(self, runner: Runner, function: Any) -> Verdict:
         if not callable(function):

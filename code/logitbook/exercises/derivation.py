@@ -44,7 +44,9 @@ class Derivation(Exercise):
             return Verdict(False, "Not answered yet.")
         finding = check_working(text, self.setting, self.goals, self.shown, self.opening)
         passed = finding.state == "reached"
-        return Verdict(passed, ("Right. " if passed else "") + finding.message, line=finding.line)
+        message = ("Right. " if passed else "") + finding.message
+        undecided = finding.state in ("unfinished", "unread")
+        return Verdict(passed, message, line=finding.line, undecided=undecided)
 
     def _as_typed(self, answer: Any) -> str:
         return dedent(super()._as_typed(answer)).strip("\n")

@@ -41,11 +41,15 @@ def sigmoids(right: Function, theirs: Function) -> Scene:
 
 def row_losses(right: Function, theirs: Function) -> Scene:
     """The loss of one row, from its score and its label."""
-    across, up = Axis("the row's score", -5, 5), Axis("loss", -2, 6)
-    z, panels = across.grid(41), []
-    for label in (0.0, 1.0):
+    panels = []
+    for title, label, reach in (
+        ("Label 1, small scores", 1.0, 5),
+        ("Label 0, large scores", 0.0, 50),
+    ):
+        across, up = Axis("the row's score", -reach, reach), Axis("loss", -0.4 * reach, 1.2 * reach)
+        z = across.grid(51)
         losses = ([f(np.array([score]), np.array([label])) for score in z] for f in (right, theirs))
-        panels.append(Panel(across, up, _both(z, *losses), title=f"Label {label:g}", height=170))
+        panels.append(Panel(across, up, _both(z, *losses), title=title, height=170))
     return Scene(panels, "Your loss for one row of each label, and the right one.")
 
 

@@ -32,7 +32,7 @@ CODES = {
     "left_out": ("17-your-data", False),
     "merged_labels": ("17-your-data", False),
     "category": ("17-your-data", False),
-    "integer_codes": ("15-features", False),
+    "integer_codes": ("17-your-data", False),
     "number_format": ("17-your-data", False),
     "multinomial": ("16-softmax", False),
     "imbalance": ("14-calibration", False),

@@ -28,6 +28,7 @@ _RANGES = [
 _NEW_NAME = re.compile(
     r"(?P<word>[a-zA-Z]+(?:_?\d+)?(?:_[a-zA-Z]{3,}|_[A-Z])?)(?:_(?P<letters>[a-z]{1,2}))?(?:\(\w+\))?"
 )
+_RESERVED = "ndKijkcxI"  # the checker's own sizes, indices, rows and identity matrix
 _GREEK = {"alpha", "beta", "gamma", "epsilon", "eta", "lambda", "mu", "phi", "rho", "tau"}
 
 
@@ -76,8 +77,9 @@ class Line:
 
     @property
     def hedged(self) -> bool:
-        """Whether its equation was taken out of a sentence."""
-        return _sifted(self.text, self.setting).hedged
+        """Whether its equation was taken out of a sentence, or a remark makes it one case."""
+        is_case = re.search(r"(?i)#.*\b(?:if|when|case|otherwise)\b", self.text)
+        return bool(is_case or _sifted(self.text, self.setting).hedged)
 
     @property
     def is_aside(self) -> bool:
@@ -132,6 +134,7 @@ def _sifted(text: str, setting: Setting) -> Sifted:
         text = re.sub(rf"\b({words})'(?=\s*(?:[=+-]|$))", r"\1_new", text)
     if not setting.find("t"):
         text = re.sub(r"\bt\((?!\w+\)\s*=)", "transpose(", text)  # as in R
+        text = re.sub(r"\^t\b", "^T", text)
     return sifted(text, setting)
 
 
@@ -140,7 +143,7 @@ def _statements(text: str, setting: Setting, doubts: Doubts | None, whole: bool)
         text = _without_stars(text, setting.unknown)
     text, *guard = re.split(r"[,(\s]*\b(?:if|when|for)\b(?=[^()]*=[^()]*\)?\s*$)", text, maxsplit=1)
     clauses = [
-        c.lstrip(" ,;").rstrip(" .,;") for _, c in _cut(text, rf"{JOINS}|=>|[,;](?=[^,;]*=)")
+        c.lstrip(" ,;").rstrip(" .,;:") for _, c in _cut(text, rf"{JOINS}|=>|[,;](?=[^,;]*=)")
     ]
     clauses = [clause for clause in clauses if clause]
     # In "a = b, where b = c" what comes last is needed first.
@@ -280,9 +283,12 @@ def _defined(new: re.Match[str], body: Term, setting: Setting) -> tuple[Name, Te
             "of your own can stand for a number, a column, a matrix, or one entry, as in r_i = …."
         )
     axes += body.shape
+    taken = {*_RESERVED, *(name.latex for name in setting.names)}
     if word in _GREEK:
         latex = "\\" + word
-    elif len(word) == 1 and word.isupper() == (len(axes) == 2):
+    elif word in ("d", "e"):  # which even as text are the checker's own
+        latex = rf"\tilde{{{word}}}"
+    elif len(word) == 1 and word.isupper() == (len(axes) == 2) and word not in taken:
         latex = word
     else:
         latex = rf"\text{{{word.replace('_', ' ')}}}"

@@ -50,6 +50,8 @@ def tokens(text: str, setting: Setting) -> list[Token]:
     for name in setting.names:
         for word in name.words.split():
             kinds |= dict.fromkeys((word, word.replace("_", "")), "name")
+    if re.search(r"d.*/\s*\(?d", text):  # a derivative, even if the reader has a d of their own
+        kinds["d"] = "keyword"
     known = "|".join(map(re.escape, sorted(kinds, key=len, reverse=True)))
     found = []
     for match in re.finditer(rf"(?P<word>{known})|{_OTHERS}|\S", text):

@@ -18,6 +18,7 @@ const python = new Python();
 
 export class Cell {
   #editor;
+  #next;
   #run; // the latest: its code, what stops it, and what to say of it
 
   /** `above` lists the page's earlier cells. */
@@ -43,6 +44,7 @@ export class Cell {
     this.notice = element("div", { className: "lb-notice", role: "alert" });
     this.tools.append(this.stop, this.badge, this.status, this.back, this.reset);
     root.append(this.notice);
+    if (above.length) above.at(-1).#next = this;
     this.show();
   }
 
@@ -73,7 +75,8 @@ export class Cell {
   #refresh() {
     const { state = "book", code = this.original, status = "" } = this.#run ?? {};
     const isEdited = this.code !== this.original;
-    const isStale = code !== this.code && state !== "running" && this.output.hasChildNodes();
+    const isMoved = this.#run?.above.some((before, place) => before !== this.above[place].code);
+    const isStale = Boolean(code !== this.code || isMoved) && state !== "running" && this.output.hasChildNodes();
     const focused = document.activeElement;
     this.root.dataset.state = state;
     this.root.classList.toggle("lb-active", Boolean(this.#editor || this.#run));
@@ -84,8 +87,9 @@ export class Cell {
     this.reset.hidden = !isEdited;
     this.back.hidden = !this.#editor || this.#versions.length === 1;
     if (focused.hidden && this.tools.contains(focused)) this.runner.focus();
-    const words = isStale ? "The output is from before your edit." : status;
+    const words = isStale ? `The output is from before ${isMoved ? "a change above" : "your edit"}.` : status;
     if (this.status.textContent !== words) this.status.textContent = words; // or it is read out again
+    this.#next?.#refresh();
   }
 
   /** A click puts the cursor where it fell. Dragging still selects the code, for copying. */
@@ -132,7 +136,7 @@ export class Cell {
   async #start() {
     if (this.#run?.state === "running" && this.#run.code === this.code) return;
     this.#run?.stopper.abort(STOPPED);
-    const run = (this.#run = { code: this.code, stopper: new AbortController(), pieces: 0 });
+    const run = (this.#run = { code: this.code, above: this.above.map(({ code }) => code), stopper: new AbortController(), pieces: 0 });
     const update = (state, status) => (Object.assign(run, { state, status }), this.#refresh());
     const isBusy = document.querySelector(`.lb-cell[data-state="running"]:not([data-key="${this.key}"])`);
     update("running", isBusy ? "Waiting for another cell, which is still running…" : "Starting Python…");
@@ -150,7 +154,7 @@ export class Cell {
     const onNews = (piece) => this.#receive(run, piece);
     try {
       await python.request({ act: "run", above, code: run.code, extras }, { signal: run.stopper.signal, onStart, onNews });
-      const after = edits ? `, with your edits to ${edits === 1 ? "a cell" : `${edits} cells`} above` : "";
+      const after = edits ? `, after ${edits === 1 ? "the cell" : `the ${edits} cells`} that you edited above` : "";
       update(run.failed ? "error" : "done", run.failed ? "It ended in an error." : `Done${after}.`);
     } catch (reason) {
       update(reason === STOPPED ? "stopped" : "error", reason);

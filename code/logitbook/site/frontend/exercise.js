@@ -46,13 +46,13 @@ export class Exercise {
     this.printed.textContent = printed;
     if (this.#picture !== picture) this.drawn.replaceChildren(inert((this.#picture = picture)));
     // The editor is still busy with the key that led here.
-    queueMicrotask(() => this.input.mark?.(state === "wrong" ? line : 0));
+    queueMicrotask(() => this.input.mark?.(state === "open" ? 0 : line));
   }
 
   #feedback(present, earlier) {
     const last = this.#last;
     if (this.#checking) return { picture: last?.picture, state: "checking", message: "Checking…" };
-    if (last?.text === present.text) return { ...last, state: present.passed ? "right" : "wrong" };
+    if (last?.text === present.text) return { ...last, state: present.passed ? "right" : last.undecided ? "undecided" : "wrong" };
     if (present.passed) return { state: "right", message: "You got this right." };
     // A reader who is mending code or a step still needs to see what was wrong with it.
     if (last && !last.passed && ["code", "derivation"].includes(this.form.kind)) {

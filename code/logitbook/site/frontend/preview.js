@@ -53,6 +53,7 @@ export class Preview {
 function item({ latex, problem }, place) {
   const made = element("li", { value: place + 1, hidden: !latex && !problem });
   if (problem) made.append(element("span", { className: "lb-aside" }, problem));
-  else window.katex.render(`\\displaystyle {}${latex}`, made.appendChild(element("div")), { throwOnError: false });
+  // In braces, a line's first = is no place to wrap.
+  else window.katex.render(`\\displaystyle ${latex.replace(/^= /, "{=}\\;")}`, made.appendChild(element("div")), { throwOnError: false });
   return made;
 }

@@ -49,7 +49,7 @@ def load(source: File, name: str | None, max_bytes: int) -> tuple[bytes, str]:
                 size = os.fstat(file.fileno()).st_size
                 data = file.read(max_bytes + 1) if size <= max_bytes else b""  # A pipe has no size.
         except OSError as fault:
-            raise TableError(f"Cannot read {name}: {fault.strerror}.") from None
+            raise TableError(f"Cannot read {os.fspath(source)}: {fault.strerror}.") from None
     if max(size, len(data)) > max_bytes:
         raise TableError(
             f"{name} is over the limit of {max_bytes / 1e6:g} MB. Use fewer rows or columns."
