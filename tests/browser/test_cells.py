@@ -68,8 +68,8 @@ def test_an_edit_is_run_marked_kept_exported_and_reset(visit):
     page.keyboard.press("1")
     assert "passed = np.array([1, 0, 0, 0, 1," in written(data)
     expect(data.get_by_text("Edited")).to_be_visible()
-    # By hand: with 10 hours the line is 1/5 + 4x/55, which is one half at 4.125.
-    expect(run(table).locator("td").nth(1)).to_contain_text("4.1")
+    # By hand: with 10 hours the line is 0.6 + (x - 5.5) 7/82.5, which is one half at 4.321.
+    expect(run(table).locator("td").nth(1)).to_have_text("4.32")
     expect(table.get_by_role("status")).to_contain_text("the cell that you edited above")
 
     data.get_by_role("textbox").press("Space")

@@ -117,7 +117,7 @@ def test_scripts_that_do_not_load_leave_a_message(visit, altered_site):
         (folder / "_static" / "live" / name).unlink()
     page = visit(address + FIRST)
     expect_still(page, "This figure stays as a picture")
-    expect(page.get_by_text("This exercise cannot be checked")).to_have_count(3)
+    expect(page.get_by_text("This exercise cannot be checked")).to_have_count(4)
 
 
 def test_text_maths_and_first_pictures_need_no_javascript(visit):
@@ -125,7 +125,7 @@ def test_text_maths_and_first_pictures_need_no_javascript(visit):
     expect(page.locator(".lb-math .katex-html").first).to_be_visible()
     expect(page.locator(".lb-number").first).to_have_text("(6.1)")
     expect(page.locator(".lb-live .lb-plot:visible")).to_have_count(5)
-    expect(page.locator(".lb-starter")).to_be_visible()
+    expect(page.locator(".lb-starter", has_text="def my_")).to_be_visible()
     expect(page.locator("noscript .lb-notice").first).to_be_visible()
     assert "\\frac" not in "".join(page.locator(".katex-html").all_text_contents())
 

@@ -4,31 +4,35 @@ A line that begins with = or has no = carries on from the line above. Any other 
 calculation, whose own sides are compared.
 """
 
+import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from typing import Literal
+from dataclasses import replace
+from typing import NamedTuple
 
 from mpmath import mp
 
 from logitbook.equations.comparing import Comparer, Fault
-from logitbook.equations.errors import EquationError, TooLargeError, UnreadableError
-from logitbook.equations.goals import Recogniser
+from logitbook.equations.errors import TooLargeError, UnreadableError
 from logitbook.equations.plain import Goal, Setting
 from logitbook.equations.plain.cursor import Doubts
-from logitbook.equations.plain.lines import Line, Statement, read_line, read_lines, read_side
+from logitbook.equations.plain.lines import Line, read_line, read_lines, read_side
+from logitbook.equations.plain.statements import Statement
 from logitbook.equations.plain.terms import Term, transpose
+from logitbook.equations.progress import Finding, Progress
 from logitbook.equations.slopes import DIGITS
 
 MOST_READINGS = 8  # other readings of a line that are tried
 
-
-@dataclass(frozen=True)
-class Finding:
-    """`line` counts from 1, and is 0 if the finding is about no one line."""
-
-    state: Literal["reached", "unfinished", "unequal", "unread"]
-    message: str
-    line: int = 0
+_DERIVATIVE_OF_A_NAME = re.compile(r"\\frac\{(?:d|\\partial)(?:\^2)? ")
+_TWO_WAYS = "can be read in two ways, and is equal only in the one not shown."
+_RESUMES = (
+    "is not equal to the line above, but to the one before that calculation. "
+    "Begin it with what it equals, or start the side calculation with “note”."
+)
+_HEDGED = (
+    "Without its words, it does not always hold. "
+    "Put # before a remark, and write one case as in a = b if y_i = 1."
+)
 
 
 def check_working(
@@ -54,6 +58,25 @@ def check_working(
             return Finding("unread", "This takes too much work to check. Leave out some steps.")
 
 
+def _unread(number: int, words: str) -> Finding:
+    return Finding("unread", f"Line {number} {words}", number)
+
+
+class _Chain(NamedTuple):
+    """Where a derivation stands: its last side, and how many there have been."""
+
+    above: Term | None
+    strict: bool
+    sides: int
+
+
+class _Opened(NamedTuple):
+    """A lone expression that is not equal to the chain before it."""
+
+    finding: Finding
+    chain: _Chain
+
+
 class _Working:
     def __init__(
         self, lines: list[Line], setting: Setting, goals: Sequence[Goal], opening: str
@@ -69,50 +92,54 @@ class _Working:
         self.may_resume = False
         self.strict = False  # whether the chain so far is about a derivative
         self.sides: list[Term] = []
-        self.aside: Finding | None = None
+        self.aside: Finding | None = None  # the first line that was taken to open one
+        self.opened: _Opened | None = None  # the line above, if it was
 
     def follow(self, number: int, line: Line) -> Finding | None:
         """What is wrong with the next line, if anything."""
         if line.problem:
-            return Finding("unread", f"Line {number} cannot be read. {line.problem}", number)
+            return _unread(number, f"cannot be read. {line.problem}")
         if not line.main:
             return None
-        above, strict, count = self.above, self.strict, len(self.sides)
-
-        def holds(statements: Sequence[Statement], after: Term | None) -> bool:
-            self.above, self.strict = after, strict
-            del self.sides[count:]
-            return self._first_fault(statements) is None
-
+        before = _Chain(self.above, self.strict, len(self.sides))
+        opened, self.opened = self.opened, None
         fault = self._first_fault(line.statements)
-        resumes = fault and self.interrupted and line.main.continues
-        if resumes and holds(line.statements, self.interrupted):
-            advice = "Begin it with what it equals, or start the side calculation with “note”."
-            where = "is not equal to the line above, but to the one before that calculation"
-            if not self.may_resume:
-                return Finding("unread", f"Line {number} {where}. {advice}", number)
-            fault, self.interrupted = None, None
+        if fault and line.main.continues:
+            if opened and self._holds(line.statements, opened.chain):
+                return opened.finding  # The line above was a slip, and opened nothing.
+            if self.interrupted and self._holds(
+                line.statements, before._replace(above=self.interrupted)
+            ):
+                self.interrupted = None
+                return None if self.may_resume else _unread(number, _RESUMES)
         if fault is None:
-            self._note_chain(line.main, line.is_aside, above)
+            self._note_chain(line.main, line.is_aside, before.above)
             return None
-        if fault.unequal:
-            for advice, statements in self._other_readings(line):
-                if holds(statements, above):
-                    problem = "can be read in two ways, and is equal only in the one not shown"
-                    return Finding("unread", f"Line {number} {problem}. {advice}", number)
-            if line.hedged:
-                why = (
-                    "Without its words, it does not always hold. Put # before a remark, and "
-                    "write one case as in a = b if y_i = 1."
-                )
-                fault = replace(fault, unequal=False, why=f"{why} {fault.why}")
-        finding = Finding("unequal" if fault.unequal else "unread", fault.about(number), number)
-        if fault.unequal and self._opens_aside(number, line):
-            if not self.comparer.differentiates(line.main.sides[0]):
-                self.aside = self.aside or finding
-            self.above, self.strict = line.statements[0].sides[0], False
-            return None
-        return finding
+        return self._failed(number, line, fault, before)
+
+    def _failed(self, number: int, line: Line, fault: Fault, before: _Chain) -> Finding | None:
+        """A line is called unequal only if there is no other way to take it."""
+        if not fault.unequal:
+            return Finding("unread", fault.about(number), number)
+        for advice, statements in self._other_readings(line):
+            if self._holds(statements, before):
+                return _unread(number, f"{_TWO_WAYS} {advice}")
+        if line.hedged:
+            doubtful = replace(fault, unequal=False, why=f"{_HEDGED} {fault.why}")
+            return Finding("unread", doubtful.about(number), number)
+        finding = Finding("unequal", fault.about(number), number)
+        if not self._opens_aside(number, line):
+            return finding
+        self.above, self.strict = line.statements[0].sides[0], False
+        if not _DERIVATIVE_OF_A_NAME.match(self.above.latex):  # which is never a step
+            self.opened, self.aside = _Opened(finding, before), self.aside or finding
+        return None
+
+    def _holds(self, statements: Sequence[Statement], chain: _Chain) -> bool:
+        """Go back to where the chain stood, and try these."""
+        self.above, self.strict = chain.above, chain.strict
+        del self.sides[chain.sides :]
+        return self._first_fault(statements) is None
 
     def _note_chain(self, first: Statement, is_aside: bool, above: Term | None) -> None:
         """Remember the chain that a side calculation interrupts, which a later = may take up."""
@@ -202,46 +229,11 @@ class _Working:
         return replace(fault, left="the line above" if nearest is self.above else "the start")
 
     def progress(self, shown: bool) -> Finding:
+        """How far the lines have come. If it is not far, one that opened an aside may be why."""
         if not any(line.statements for line in self.lines):
             return Finding("unfinished", "Not answered yet.")
-        recogniser = Recogniser(self.comparer.solved, self.setting)
-        endings = [self._ending(goal, recogniser) for goal in self.goals]
-        missing = [goal.missing for goal, end in zip(self.goals, endings, strict=True) if not end]
-        if missing and self.aside:
+        progress = Progress(self.sides, self.goals, self.setting, self.comparer)
+        if self.aside and progress.missing:
             remark = "If it opens a side calculation, carry on to the goal."
             return replace(self.aside, message=f"{self.aside.message} {remark}")
-        if missing:
-            so_far = " and one goal is reached" if len(missing) < len(self.goals) else ""
-            return Finding("unfinished", f"Every line is equal so far{so_far}. {missing[0]}")
-        ends = [*self.starts, *filter(None, endings)]
-        if shown and (goal := self._without_working(ends, recogniser)):
-            return Finding(
-                "unfinished",
-                "Every line is equal, but this exercise asks for the working. Show a step between "
-                f"{goal.starts[0]} and your result.",
-            )
-        return Finding("reached", "Every line is equal, and the goal is reached.")
-
-    def _without_working(self, ends: list[Term], recogniser: Recogniser) -> Goal | None:
-        """A goal that has no step, which is a side with other names than the starts and endings."""
-        known = [(side.shape, recogniser.uses(side.latex)) for side in ends]
-        forms = [(side.shape, recogniser.uses(side.latex)) for side in self.sides]
-        words = {word for form in forms if form not in known for word in form[1]}
-        for goal in self.goals:
-            if not (words if len(self.goals) == 1 else words & set(goal.names.split())):
-                return goal
-        return None
-
-    def _ending(self, goal: Goal, recogniser: Recogniser) -> Term | None:
-        starts = [read_side(start, self.setting) for start in goal.starts]
-        for side in reversed(self.sides):
-            try:
-                if recogniser.is_ending(side.latex, goal) and any(
-                    self.comparer.same(start, side) for start in starts
-                ):
-                    return side
-            except TooLargeError:
-                raise
-            except EquationError:
-                continue
-        return None
+        return progress.finding(self.starts, shown)
