@@ -76,7 +76,7 @@ def source(*functions: Callable[..., object]) -> None:
 def _inline_svg(axes: "Axes") -> str:
     """The plot as SVG whose colours follow the page's, light or dark."""
     if not hasattr(axes, "get_figure"):
-        raise TypeError(f"show takes a Panel, a Scene or a plot, not a {type(axes).__name__}.")
+        raise TypeError(f"show takes pictures, as in show(a, b), not a {type(axes).__name__}.")
     from matplotlib import rc_context
 
     file = io.StringIO()

@@ -5,6 +5,8 @@ import pytest
 
 from logitbook.cells.running import run_cell
 
+AXIS = "from logitbook.drawing import *\na = Axis('', 0, 1)\n"
+
 
 def shown(code, *above, edited=()):
     pieces = []
@@ -101,6 +103,9 @@ def test_a_run_leaves_nothing_behind():
         ("while True: print(1)", 1, "never ends"),
         ("from logitbook.drawing import Line\nLine([], [], colour='red')", 2, "one of ink, grey"),
         ("from logitbook.notebook import show\nshow([1])", 2, "not a list"),
+        ("from logitbook.drawing import *\na = Axis('', 0, 1, log=True)", 2, "above zero"),
+        (f"{AXIS}Panel(a, a, Points(0, 0))", 3, "a list of marks"),
+        (f"{AXIS}Panel(a, a, [Points(['F'], [0])])", 3, "could not convert string"),
         ("1" * 20_001, 0, "at most 20,000"),
     ],
     ids=lambda value: str(value)[:20],

@@ -80,6 +80,11 @@ def test_a_name_of_the_readers_own_may_be_any_free_letter(key):
             assert (finding := checked(key, text)).state == "reached", (letter, finding)
 
 
+def test_a_reading_that_was_only_tried_reaches_nothing():
+    finding = checked("ch15.peak", "x = -theta_1/2 theta_2")
+    assert "two ways" in finding.message and "reach" not in finding.message
+
+
 def test_an_ending_that_was_given_needs_a_step_before_it():
     finding = checked("ch05.sigmoid_slope", "sigma'(z) = sigma(z)(1 - sigma(z))")
     assert "Show a step" in finding.message
@@ -110,7 +115,11 @@ def test_an_ending_that_was_given_needs_a_step_before_it():
             "reached",
             "goal",
         ),
-        ("ch04.honest", "(p - ybar)^2 + ybar - ybar^2\np = ybar", "unread", "above it suffice"),
+        ("ch04.honest", "(p - ybar)^2 + ybar - ybar^2\np = ybar", "unread", "already reach"),
+        ("ch17.other_reference", "e^(theta_1 - theta_2)", "unequal", "question. It is upside down"),
+        ("ch10.ridge_step", "w - u + 2 a w = 0", "unequal", "the right answer w = "),
+        ("ch16.convex", "v^T H v = sum_c sum_k p_c p_k (v_c - v_k)^2/2", "reached", "goal"),
+        ("ch16.convex", "v^T H v = sum_c p_c (v_c^2 - vbar^2)", "unfinished", "a square"),
         ("ch10.ridge_step", "The minimum is at w = u/a", "unread", "Put # before a remark"),
         ("ch10.ridge_step", "The minimum is at w = u/(1 + a)", "reached", "goal"),
         (

@@ -49,9 +49,8 @@ def run_cell(above: Sequence[tuple[str, bool]], code: str, emit: Callable[[Piece
         for place, statements in enumerate(needed(earlier, cell)):
             with _reported(emit, place), _Screen(lambda _: None).showing(names):
                 _execute(statements, _file(place), names)
-        screen = _Screen(emit)
-        with _reported(emit), screen.showing(names):
-            screen.display(_execute(cell.statements, FILE, names))
+        with _reported(emit), _Screen(emit).showing(names):
+            _execute(_displaying(cell.statements), FILE, names)
 
 
 def run_for_page(request: str, post: Callable[[str], object]) -> None:
@@ -83,15 +82,17 @@ def _parsed(code: str) -> list[ast.stmt]:
     return tree.body
 
 
-def _execute(statements: Sequence[ast.stmt], file: str, names: dict[str, Any]) -> object:
-    """Run the statements, and give the value of the last if it is an expression."""
+def _execute(statements: Sequence[ast.stmt], file: str, names: dict[str, Any]) -> None:
+    exec(compile(ast.Module(list(statements), []), file, "exec"), names)
+
+
+def _displaying(statements: Sequence[ast.stmt]) -> Sequence[ast.stmt]:
+    """If the last is an expression, it is displayed, and any error in that is on its line."""
     match statements:
-        case [*first, ast.Expr(last)]:
-            exec(compile(ast.Module(first, []), file, "exec"), names)
-            return eval(compile(ast.Expression(last), file, "eval"), names)
-        case _:
-            exec(compile(ast.Module(list(statements), []), file, "exec"), names)
-            return None
+        case [*first, ast.Expr(value) as last]:
+            call = ast.Expr(ast.Call(ast.Name("__display__", ast.Load()), [value], []))
+            return [*first, ast.fix_missing_locations(ast.copy_location(call, last))]
+    return statements
 
 
 def _file(place: int | None) -> str:
@@ -120,7 +121,7 @@ class _Screen(Printed):
 
     @contextmanager
     def showing(self, names: dict[str, Any]) -> Iterator[None]:
-        names["display"] = self.display
+        names["display"] = names["__display__"] = self.display
         with self.capturing(), replaced(vars(notebook), {"display": self.display}):
             yield
 

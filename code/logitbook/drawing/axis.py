@@ -24,6 +24,10 @@ class Axis:
     ticks: tuple[float, ...] | None = None
     names: tuple[str, ...] | None = None
 
+    def __post_init__(self) -> None:
+        if self.log and min(self.low, self.high) <= 0:
+            raise ValueError("Both ends of a logarithmic axis must be above zero.")
+
     def fraction(self, values: ArrayLike) -> Vector:
         """How far along the axis each value lies: 0 at `low` and 1 at `high`."""
         values = np.asarray(values, dtype=float)

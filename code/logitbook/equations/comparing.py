@@ -112,6 +112,8 @@ class Comparer:
     def _slip(self, trials: Trials, a: Term, b: Term) -> str:
         """The usual slip that would turn one side into the other, if there is one."""
         slips = {"The sign is flipped. ": terms.negate(a)}
+        if not a.shape:
+            slips["It is upside down. "] = terms.divide(Term("1"), a)
         if self.setting.find("n"):
             slips["Is a 1/n missing? "] = terms.multiply(Term("n"), a)
         return next((say for say, slip in slips.items() if trials.equal(slip.latex, b.latex)), "")

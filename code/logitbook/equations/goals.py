@@ -68,7 +68,8 @@ class Recogniser:
         held = {self._fingerprint(node) for node in self.nodes(self.trials.parse(latex))}
 
         def holds(part: str) -> bool:
-            return self._fingerprint(self.trials.parse(read_side(part, self.given).latex)) in held
+            forms = (read_side(form, self.given).latex for form in part.split(" or "))
+            return any(self._fingerprint(self.trials.parse(form)) in held for form in forms)
 
         return all(map(holds, goal.parts)) and not any(map(holds, goal.lacks))
 

@@ -45,7 +45,7 @@ class Trials:
 
     def __init__(self, setting: Setting, budget: Budget, solved: bool = False) -> None:
         self.setting, self.budget = setting, budget
-        unknown = setting.unknown if solved else None
+        self.unknown = unknown = setting.unknown if solved else None
         symbols: dict[str, object] = {"d": setting.columns} if setting.columns else {}
         for name in setting.names:
             if name.drawn:
@@ -108,6 +108,9 @@ class Trials:
         return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
 
     def _derived(self, point: Point, latex: str) -> Iterator[str]:
+        if self.unknown:
+            best = shown(evaluate(self.parse(self.unknown.whole), point))
+            yield f"the right answer {self.unknown.word} = {best}"
         for name in self.setting.names:
             is_named = re.search(rf"(?<![a-z]){re.escape(name.latex)}_", latex)
             if name.definition and name.axes == "n" and is_named:

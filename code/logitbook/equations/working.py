@@ -48,11 +48,11 @@ def check_working(
         return Finding("unread", str(error))
     with mp.workdps(DIGITS):
         working = _Working(lines, setting, goals, opening)
-        findings = (working.follow(number, line) for number, line in enumerate(lines, 1))
         try:
-            finding = next(filter(None, findings), None)
+            finding = working.first_finding()
             if finding and finding.state == "unread" and working.progress(shown).state == "reached":
-                return replace(finding, message=f"{finding.message} The lines above it suffice.")
+                note = "The lines above it already reach the goal."
+                return replace(finding, message=f"{finding.message} {note}")
             return finding or working.progress(shown)
         except TooLargeError:
             return Finding("unread", "This takes too much work to check. Leave out some steps.")
@@ -86,7 +86,9 @@ class _Working:
         self.comparer = Comparer(setting.including(*names))
         self.starts = [read_side(start, setting) for goal in goals for start in goal.starts]
         self.starts += [transpose(start) for start in self.starts if len(start.shape) == 1]
-        self.starts += [side for given in read_line(opening, setting) for side in given.sides]
+        given = [side for statement in read_line(opening, setting) for side in statement.sides]
+        self.starts += given
+        self.start = "the start" if given else "the quantity in the question"
         self.above: Term | None = None
         self.interrupted: Term | None = None  # the end of the chain before the present one
         self.may_resume = False
@@ -95,7 +97,16 @@ class _Working:
         self.aside: Finding | None = None  # the first line that was taken to open one
         self.opened: _Opened | None = None  # the line above, if it was
 
-    def follow(self, number: int, line: Line) -> Finding | None:
+    def first_finding(self) -> Finding | None:
+        """Follow the lines up to the first faulty one, of which nothing then counts."""
+        for number, line in enumerate(self.lines, 1):
+            count = len(self.sides)
+            if finding := self._follow(number, line):
+                del self.sides[count:]
+                return finding
+        return None
+
+    def _follow(self, number: int, line: Line) -> Finding | None:
         """What is wrong with the next line, if anything."""
         if line.problem:
             return _unread(number, f"cannot be read. {line.problem}")
@@ -226,7 +237,7 @@ class _Working:
         fresh = not (statement.continues and self.above)
         if fresh and any(self.comparer.same(other, side) for other in others):
             return None
-        return replace(fault, left="the line above" if nearest is self.above else "the start")
+        return replace(fault, left="the line above" if nearest is self.above else self.start)
 
     def progress(self, shown: bool) -> Finding:
         """How far the lines have come. If it is not far, one that opened an aside may be why."""
@@ -234,6 +245,6 @@ class _Working:
             return Finding("unfinished", "Not answered yet.")
         progress = Progress(self.sides, self.goals, self.setting, self.comparer)
         if self.aside and progress.missing:
-            remark = "If it opens a side calculation, carry on to the goal."
+            remark = "Mend it, unless you meant it to open a side calculation."
             return replace(self.aside, message=f"{self.aside.message} {remark}")
         return progress.finding(self.starts, shown)

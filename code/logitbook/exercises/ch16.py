@@ -183,8 +183,8 @@ convex = Derivation(
             ["v^T H v"],
             names="p v vbar sum",
             most=4,
-            parts=["(v_c - vbar)^2"],
-            missing="Take v^T H v to one sum, in which no term can be negative.",
+            parts=["(v_c - vbar)^2 or (v_c - v_k)^2"],
+            missing="Take v^T H v to a sum whose every term is a square times probabilities.",
         )
     ],
     opening="dp_c/dz_k",

@@ -86,7 +86,7 @@ class Goal:
 
     The names may include sum, which is not counted. The ending must hold the name that it `needs`,
     and each of `parts` however it is spelled, but none of those that it `lacks`. It may have to do
-    `without` e. `missing` says what is wanted, and does not give it away.
+    `without` e. A part may be "a or b". `missing` says what is wanted, and does not give it away.
     """
 
     starts: Sequence[str]
