@@ -72,14 +72,18 @@ def test_an_edit_is_run_marked_kept_exported_and_reset(visit):
     expect(run(table).locator("td").nth(1)).to_have_text("4.32")
     expect(table.get_by_role("status")).to_contain_text("the cell that you edited above")
 
-    data.get_by_role("textbox").press("Space")
+    for key in ("End", "Space"):
+        data.get_by_role("textbox").press(key)
     expect(table.get_by_role("status")).to_contain_text("from before a change above")
 
     page.reload()
     assert "passed = np.array([1, 0" in written(data)
-    with page.expect_download() as download:
-        page.get_by_role("button", name="Export").click()
-    saved = json.loads(download.value.path().read_text())
+    # Playwright reports no download from Firefox ESR, so keep the file as it is made.
+    page.evaluate(
+        "() => { const make = URL.createObjectURL; URL.createObjectURL = (f) => make(file = f); }"
+    )
+    page.get_by_role("button", name="Export").click()
+    saved = json.loads(page.evaluate("file.text()"))
     assert saved["version"] == 1
     assert saved["answers"][data.get_attribute("data-key")]["text"] == written(data)
 
@@ -119,6 +123,12 @@ def test_errors_and_stop_by_keyboard_harm_neither_figures_nor_checks(visit):
     expect(cell.get_by_role("status")).to_have_text("Stopped.")
     expect(cell.get_by_role("button", name="Run")).to_be_focused()
     expect(output(waiting)).to_contain_text("steps taken")
+
+    write(cell, "while True: pass")
+    page.keyboard.press("Shift+Enter")
+    expect(cell.get_by_role("status")).to_have_text("Running…")
+    cell.get_by_role("button", name="Stop").click()
+    expect(output(cell)).to_be_empty()
     assert page.faults == []
 
 

@@ -158,9 +158,11 @@ export class Cell {
       update(run.failed ? "error" : "done", run.failed ? "It ended in an error." : `Done${after}.`);
     } catch (reason) {
       update(reason === STOPPED ? "stopped" : "error", reason);
-      if (reason === STOPPED) python.prepare(); // for the next run
+      if (reason === STOPPED) setTimeout(python.prepare); // for the next run, once this worker has gone
     }
-    if (run === this.#run && run.state === "done" && !run.pieces) this.output.replaceChildren();
+    // An output that other code made must not pass for this run's.
+    const isOthers = run.state === "done" || run.code !== this.original;
+    if (run === this.#run && !run.pieces && isOthers) this.output.replaceChildren();
   }
 
   /** The old output stays until there is a new one, so that the page does not jump. */
