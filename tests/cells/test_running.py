@@ -106,6 +106,8 @@ def test_a_run_leaves_nothing_behind():
         ("from logitbook.drawing import *\na = Axis('', 0, 1, log=True)", 2, "above zero"),
         (f"{AXIS}Panel(a, a, Points(0, 0))", 3, "a list of marks"),
         (f"{AXIS}Panel(a, a, [Points(['F'], [0])])", 3, "could not convert string"),
+        ("import numpy\nnumpy.broadcast_to(0, 2)[0] = 1", 2, "Change a copy"),
+        ("raise OSError('a read-only disk')", 1, "a read-only disk"),
         ("1" * 20_001, 0, "at most 20,000"),
     ],
     ids=lambda value: str(value)[:20],

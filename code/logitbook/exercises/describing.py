@@ -41,7 +41,7 @@ def describe(error: BaseException, line: int) -> str:
             f"{raised}: there is no {error.name} here. The site has NumPy and most of the "
             "standard library, but no SciPy, pandas, matplotlib or scikit-learn."
         ) + (" Draw with Panel: see “Working in the page”." if error.name == "matplotlib" else "")
-    if "read-only" in str(error):
+    if isinstance(error, ValueError) and "read-only" in str(error):
         return f"{raised}: that array is read-only. Change a copy of it, from its .copy()."
     if isinstance(error, OverflowError | RecursionError | ZeroDivisionError):
         return f"{raised}."  # Their names say it all, and each Python words the rest differently.
