@@ -1,6 +1,7 @@
 """The array types that signatures use, and the checks that turn a caller's data into them."""
 
-from numbers import Integral
+import math
+from numbers import Integral, Real
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -123,6 +124,13 @@ def checked_count(count: int, name: str, least: int) -> int:
     if not isinstance(count, Integral) or count < least:
         raise ValueError(f"{name} must be a whole number, {least} or more, but it is {count!r}.")
     return int(count)
+
+
+def require_positive(**numbers: float) -> None:
+    """Refuse, by its name, any that is not a finite number above 0."""
+    for name, value in numbers.items():
+        if not (isinstance(value, Real) and 0 < float(value) < math.inf):
+            raise ValueError(f"{name} must be a finite number above 0, but it is {value!r}.")
 
 
 def is_whole(values: Vector) -> bool:

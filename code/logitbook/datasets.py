@@ -192,16 +192,15 @@ def _load(file: str, target: str, features: Sequence[str] | None = None) -> Data
     if target in names:
         raise ValueError(f"{target} is the target, so it cannot also be a feature.")
 
-    chosen = [header.index(name) for name in (*names, target)]
-    complete = [cells for row in rows if all(cells := [row[j] for j in chosen])]
-    *columns, labels = zip(*complete, strict=True)
+    chosen = np.array(rows, dtype=object)[:, [header.index(name) for name in (*names, target)]]
+    *columns, labels = chosen[(chosen != "").all(axis=1)].T
     X = np.empty((len(labels), len(names)))
     for j, column in enumerate(columns):
         try:
-            X[:, j] = list(map(float, column))
+            X[:, j] = column
         except ValueError:
             raise ValueError(f"{names[j]} holds text: it can be a target, not a feature.") from None
     # Whole numbers sort by value, so that class 10 does not come before class 2.
     classes = sorted(set(labels), key=lambda text: (int(text) if text.isdigit() else 0, text))
-    y = np.array([classes.index(label) for label in labels], dtype=float)
+    y = np.array(list(map(classes.index, labels)), dtype=float)
     return Dataset(X, y, names, target, tuple(classes))

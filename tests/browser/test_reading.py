@@ -2,6 +2,7 @@
 
 import re
 
+import nbformat
 import pytest
 from playwright.sync_api import expect
 
@@ -79,6 +80,40 @@ def test_a_hover_shows_another_chapters_equation_and_a_terms_meaning(visit):
     page.keyboard.press("Escape")
     expect(box).to_be_hidden()
     assert page.faults == []
+
+
+def test_enter_goes_to_a_terms_links_and_tab_comes_back_to_the_text(visit):
+    page = visit("chapters/24-network.html", script=STILL_FIGURES)
+    term, box = page.locator("dfn", has_text="hidden layer"), page.locator(".lb-peek")
+    term.press("Tab")
+    following = page.evaluate_handle("document.activeElement")
+    term.press("Enter")
+    expect(box.get_by_role("link", name="Chapter 24")).to_be_focused()
+    page.keyboard.press("Tab")
+    expect(box.get_by_role("link", name="Glossary")).to_be_focused()
+    page.keyboard.press("Tab")
+    assert following.evaluate("next => next === document.activeElement")
+    term.press("Enter")
+    page.keyboard.press("Escape")
+    expect(term).to_be_focused()
+    expect(box).to_be_hidden()
+
+
+@pytest.mark.parametrize("name", ["24-network", "g-harrington"])
+def test_the_links_of_a_notebook_that_is_downloaded_alone_go_to_the_site(
+    visit, site, address, name
+):
+    page = visit(f"chapters/{name}.html", script=STILL_FIGURES)
+    with page.expect_download() as saved:
+        page.get_by_role("link", name="Download this page").click()
+    assert saved.value.suggested_filename == f"{name}.ipynb"
+    cells = nbformat.read(saved.value.path(), 4).cells
+    prose = "\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
+    links = re.findall(r"\]\((?!#|https:)([^#)]+)#?([^)]*)\)", prose)
+    assert any(anchor for _, anchor in links)
+    for url, anchor in links:
+        target = (site / url.removeprefix(address)).read_text("utf-8")
+        assert not anchor or f'id="{anchor}"' in target, (url, anchor)
 
 
 def test_on_a_phone_one_tap_shows_an_equation_and_a_second_goes_to_it(visit):

@@ -59,3 +59,9 @@ def test_the_network_that_the_chapter_builds_by_hand_solves_xor():
 def test_a_wrong_shape_is_named(y, W, theta, words):
     with pytest.raises(ValueError, match=words):
         next(train(with_ones([0, 1]), y, W, theta, 1))
+
+
+@pytest.mark.parametrize("step", [0, -1, np.nan])
+def test_a_step_that_could_not_go_downhill_is_refused(step):
+    with pytest.raises(ValueError, match="step must be"):
+        next(train(with_ones([0, 1]), [0, 1], np.ones((2, 2)), np.ones(3), step))

@@ -89,6 +89,7 @@ X, Y = with_ones([0, 1, 2, 3]), np.array([0, 1, 0, 1])
         (lambda: naive_bayes(X * [1, -1], Y), "negative"),
         (lambda: naive_bayes(X, Y, beta=0), "beta"),
         (lambda: svm(X, Y, 0), "strength"),
+        (lambda: svm(X, Y, 1, radius=0), "radius"),
         (lambda: probit(X, 2 * Y - 1, 1), "only 0 and 1"),
     ],
 )

@@ -105,7 +105,7 @@ def _panel(axes: Axes, panel: Panel, room: Size) -> None:
 def _mark(axes: Axes, mark: Mark, panel: Panel, order: int) -> None:
     colour = PALETTE[mark.colour]
     style: dict[str, Any] = {"color": colour, "alpha": mark.opacity, "zorder": order}
-    style["label"] = mark.entry
+    style["label"] = mark.legend
     match mark:
         case Line():
             xs, ys = np.broadcast_arrays(mark.x, mark.y)

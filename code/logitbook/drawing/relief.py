@@ -15,6 +15,7 @@ from logitbook.arrays import Matrix, Vector
 from logitbook.drawing.axis import Axis
 from logitbook.drawing.scene import Area, Label, Line, Mark, Panel
 from logitbook.drawing.shapes import band, contours, segments
+from logitbook.numerals import number
 
 DEEPEST = 0.5  # the tint's opacity at the optimum
 
@@ -24,15 +25,29 @@ def shaded_map(
     y: Vector,
     z: Matrix,
     levels: Sequence[float],
-    name: str = "the loss",
-    term: str = "J",
+    name: str = "loss J",
+    is_hill: bool = False,
 ) -> list[Mark]:
-    """A layer of tint over all that is below each level, so that the layers deepen downhill."""
-    each = 1 - (1 - DEEPEST) ** (1 / len(levels))
-    layers = [Area(*band(x, y, z, -np.inf, top), colour="gold", opacity=each) for top in levels]
+    """A layer of tint for each level, over all that is below it, or above it on a hill.
+
+    The legend is a key to three of the shades. `name` ends with the function's symbol.
+    """
+    levels, clear = sorted(levels, reverse=is_hill), (1 - DEEPEST) ** (1 / len(levels))
+    spans = [(level, np.inf) if is_hill else (-np.inf, level) for level in levels]
+    layers = [Area(*band(x, y, z, *span), colour="gold", opacity=1 - clear) for span in spans]
     lines = Line(*contours(x, y, z, levels), colour="gold", width=0.7, opacity=0.45)
-    key = Area(np.nan, np.nan, colour="gold", opacity=DEEPEST / 1.5, legend=name, term=term)
-    return [*layers, lines, key]
+    key = [
+        Area(
+            np.nan,
+            np.nan,
+            colour="gold",
+            opacity=1 - clear ** (len(levels) - k),
+            legend=f"{'≥' if is_hill else '≤'} {number(levels[k], '.3g')}",
+        )
+        for k in sorted({0, len(levels) // 2, len(levels) - 1})
+    ]
+    key[0] = replace(key[0], legend=f"{name} {key[0].legend}", term=name.split()[-1])
+    return [*layers, lines, *key]
 
 
 @dataclass(frozen=True, eq=False)

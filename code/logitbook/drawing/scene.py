@@ -2,7 +2,7 @@
 
 Positions are in the units of the panel's axes, and sizes in pixels. Marks are drawn in order and
 clipped to the panel, with an arrowhead on its edge for what lies beyond; one with a `legend` is
-listed under it. Its `term` is the symbol that it stands for, which takes its colour there and in
+listed under it. A symbol in that legend may be its `term`, and then takes its colour there and in
 the page's equations. Renderers remember a mark by its identity, so a mark that is built once costs
 nothing in later frames.
 """
@@ -40,11 +40,8 @@ class _Styled:
         for field, choices in _CHOICES.items():
             if (value := getattr(self, field, choices[0])) not in choices:
                 raise ValueError(f"{field} is one of {', '.join(choices)}, and not {value!r}.")
-
-    @property
-    def entry(self) -> str:
-        """Its line in a legend, as plain text."""
-        return f"{self.legend} {self.term}".strip()
+        if self.term and self.term not in self.legend.split():
+            raise ValueError(f"A term is a word of its legend, and {self.term!r} is not.")
 
 
 @dataclass(frozen=True, eq=False)

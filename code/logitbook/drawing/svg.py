@@ -79,8 +79,9 @@ def _panel(panel: Panel) -> str:
 
 
 def _entry(mark: Mark) -> str:
-    term = mark.term and f'<var class="lb-{mark.colour}">{escape(mark.term)}</var>'
-    return f'<span><svg aria-hidden="true">{swatch(mark)}</svg>{escape(mark.legend)}{term}</span>'
+    term = f'<var class="lb-{mark.colour}">{escape(mark.term)}</var>'
+    words = (term if word == mark.term else escape(word) for word in mark.legend.split())
+    return f'<span><svg aria-hidden="true">{swatch(mark)}</svg>{" ".join(words)}</span>'
 
 
 @lru_cache(maxsize=64)

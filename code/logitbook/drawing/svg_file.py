@@ -109,13 +109,13 @@ def _panel(panel: Panel, room: float) -> tuple[str, float]:
     )
     bottom, left = top + height + (4 if panel.bare else BELOW), room
     for mark in (mark for mark in panel.marks if mark.legend):
-        length = 24 + text_width(mark.entry)
+        length = 24 + text_width(mark.legend)
         if left + length > room:
             bottom, left = bottom + _LINE, frame.left
         parts.append(
             f'<svg x="{left:.0f}" y="{bottom - 15}" width="20" height="14">'
             f"{_in_pixels(swatch(mark), 20, 14)}</svg>"
-            f'<text x="{left + 24:.0f}" y="{bottom - 4}">{escape(mark.entry)}</text>'
+            f'<text x="{left + 24:.0f}" y="{bottom - 4}">{escape(mark.legend)}</text>'
         )
         left += length + 12
     return "".join(parts), bottom

@@ -57,7 +57,7 @@ def three_answers(
         readout.append("No sigmoid is best: with no overlap, a steeper one always fits better.")
     else:
         curve = sigmoid(model.scores(grid[:, None]))
-        marks.append(Line(grid, curve, colour="green", width=3, legend="sigmoid", term="σ"))
+        marks.append(Line(grid, curve, colour="green", width=3, legend="sigmoid σ", term="σ"))
         readout.append(
             f"The sigmoid crosses ½ at {number(-model.theta[0] / model.theta[1], '.1f')} hours."
             if abs(model.theta[1]) > 1e-9

@@ -180,7 +180,7 @@ def plane(
                 sigmoid(length * DISTANCE.grid(241)),
                 colour="green",
                 width=2.5,
-                legend="the probability",
+                legend="the probability p",
                 term="p",
             ),
             Points(distance, sigmoid(z)),

@@ -41,7 +41,7 @@ def _hill() -> list[Mark]:
     across, up = INTERCEPT.grid(90), WEIGHT.grid(90)
     p = sigmoid(across[None, :, None] + up[:, None, None] * HOURS)
     heights = bernoulli(p, np.broadcast_to(PASSED, p.shape)).prod(axis=-1)
-    marks = shaded_map(across, up, -heights, [-level for level in LEVELS], "the likelihood", "ℒ")
+    marks = shaded_map(across, up, heights, LEVELS, "likelihood ℒ", is_hill=True)
     for level, weight in ((0.001, 0.0), (0.01, 0.4), (0.05, 1.3)):
         row = heights[np.searchsorted(up, weight)]
         left = across[row >= level][0]
@@ -85,7 +85,7 @@ def by_hand(intercept: float = TRIAL[0], weight: float = TRIAL[1], reveal: bool 
             sigmoid(intercept + weight * grid),
             colour="green",
             width=3,
-            legend="the probability",
+            legend="the probability p",
             term="p",
         ),
     ]

@@ -52,7 +52,7 @@ def _model_panel(theta: Vector, picked: int | None = None) -> Panel:
             sigmoid(theta[0] + theta[1] * grid),
             colour="green",
             width=2.5,
-            legend="the probability",
+            legend="the probability p",
             term="p",
         ),
     ]

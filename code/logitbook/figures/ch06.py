@@ -79,7 +79,9 @@ def descent(
     ring = np.clip(start[1], valley.weight.low, valley.weight.high) if held else start[1]
     route = [
         *valley.terrain,
-        Line(path[:, 0], path[:, 1], colour="green", width=1.3, legend="the parameters", term="θ"),
+        Line(
+            path[:, 0], path[:, 1], colour="green", width=1.3, legend="the parameters θ", term="θ"
+        ),
         Points(theta[0], theta[1], colour="green"),
         Points(*start, size=2),
         Handle(start[0], ring, "start", "The starting point"),

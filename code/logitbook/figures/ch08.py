@@ -82,7 +82,7 @@ def bowl(start: tuple[float, float] = (2.5, -0.45), shown: int = 0) -> Scene:
     centre, rim = quadratic_contour(loss, theta)
     route: list[Mark] = [
         Area(rim[:, 0], rim[:, 1], colour="purple"),
-        Line(rim[:, 0], rim[:, 1], colour="purple", width=1.5, legend="the bowl", term="Q"),
+        Line(rim[:, 0], rim[:, 1], colour="purple", width=1.5, legend="the bowl Q", term="Q"),
         Line(path[:, 0], path[:, 1], colour="green", width=1.2),
         Points(path[:, 0], path[:, 1], colour="green", size=3),
         Arrow(theta[0], theta[1], centre[0], centre[1], colour="purple"),

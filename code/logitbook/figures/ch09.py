@@ -79,7 +79,8 @@ def crossing(hours: float = 5.5) -> Scene:
     """The best curve while the classes overlap, and ever better ones once they do not."""
     hours = round(hours, 6)  # a slider's 5 may arrive as 5.000000000000001
     x, grid, weights = students(hours), HOURS.grid(161), WEIGHT.grid(51)
-    valley: list[Mark] = [Line(weights, best_at(x, weights)[1], colour="green")]
+    lowest = best_at(x, weights)[1]
+    valley: list[Mark] = [Line(weights, lowest, colour="green", legend="the loss J", term="J")]
     place: list[Mark] = [*_escape(), Line(hours, [0, BEST.high], width=1, dash="dotted")]
     try:
         model = fit(x, PASSED)
@@ -164,7 +165,12 @@ def remedies(hours: float = 4.5, strength: float = 0.01, minutes: bool = False) 
         *_escape(),
         Line(np.nan, np.nan, colour="green", legend="no remedy"),
         Line(
-            PLACES, [theta[1] for theta in penalised], colour="purple", dash="dashed", legend="L2"
+            PLACES,
+            [theta[1] for theta in penalised],
+            colour="purple",
+            dash="dashed",
+            legend="L2 with λ",
+            term="λ",
         ),
         Line(PLACES, [theta[1] for theta in firth], width=2.5, legend="Firth"),
         Points(hours, b, colour="purple", marker="square"),

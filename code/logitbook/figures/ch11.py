@@ -95,7 +95,7 @@ def experiment(
     result = sweep(name, Cs, standardise, charge_intercept)
     w, train, test = result.weights[k], result.train[k], result.test[k]
     accuracy = [
-        Line(C, [ACCURACY.low, ACCURACY.high], colour="grey", width=1),
+        Line(C, [ACCURACY.low, ACCURACY.high], colour="gold", legend="this C", term="C"),
         *_curves(NOTCHES, standardise, charge_intercept),
         Points(C, [100 * train / len(TRAIN), 100 * test / len(TEST)], colour=COLOURS[name]),
     ]

@@ -76,7 +76,7 @@ def refits(copies: int = 1) -> Scene:
     rim = ellipse(model.theta, model.covariance)
     cloud: list[Mark] = [
         Points(fits.thetas[:, 1], fits.thetas[:, 0], colour="grey", size=2, opacity=0.7),
-        Line(rim[:, 1], rim[:, 0], colour="purple", legend="from the Hessian", term="Σ"),
+        Line(rim[:, 1], rim[:, 0], colour="purple", legend="Σ from the Hessian", term="Σ"),
         Points(model.theta[1], model.theta[0], colour="green", size=5, legend="our fit"),
     ]
     return Scene(

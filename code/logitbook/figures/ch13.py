@@ -81,8 +81,8 @@ def _strip(threshold: float) -> Panel:
     marks = [
         Boxes(threshold, CHANCE.high, -0.5, 1.5, colour="orange", opacity=0.1),
         *_tumours(),
-        Line(threshold, [-0.5, 1.5], width=1.5),
-        Handle(threshold, 0.5, "cut", "The threshold", moves="x"),
+        Line(threshold, [-0.5, 1.5], colour="purple", legend="the threshold t", term="t"),
+        Handle(threshold, 0.5, "cut", "The threshold", moves="x", colour="purple"),
     ]
     classes = Axis("", -0.5, 1.5, ticks=(0, 1), names=("malignant", "benign"))
     title = "The shaded tumours are flagged"

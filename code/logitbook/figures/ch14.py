@@ -98,7 +98,7 @@ def rebalancing(factor: float = 10**1.8, method: str = METHODS[0], correct: bool
         Label(1, 1, "forecast = truth", colour="grey", anchor="end", dx=-10, dy=4),
         *plain,
         Line(x, y, colour="green"),
-        Points(x, y, colour="green", legend=name),
+        Points(x, y, colour="green", legend=f"{name}, with r copies", term="r"),
     ]
     roc = [_diagonal(ALARMS), plain_roc, Line(across, up, colour="green", width=1.5, legend=name)]
     return Scene(

@@ -9,7 +9,7 @@ import numpy as np
 from logitbook import L2, fit, fit_path, log_loss, sigmoid, simulated
 from logitbook.arrays import Mask, Matrix, Vector
 from logitbook.datasets import Dataset, penguins
-from logitbook.drawing import Axis, Boxes, Line, Mark, Panel, Points, Scene, contours
+from logitbook.drawing import Axis, Boxes, Line, Mark, Panel, Points, Scene, contours, segments
 from logitbook.features import Splines, Standardiser, polynomial, with_ones, with_products
 from logitbook.figures.parts import among, boundary, class_points, sides
 from logitbook.live import Choice, Slider, live
@@ -179,6 +179,20 @@ def curves(columns: int = 4) -> Scene:
     for kind in ("polynomial", "spline"):
         chance, loss = mass_curve(kind, columns)
         marks = [*_birds()[2], Line(MASS.grid(241), chance, colour="green", width=2.5)]
+        if kind == "spline" and columns > 1:
+            [knots] = Splines.of(_birds()[0], knots=columns + 1).knots
+            upright = segments(knots, CHANCE.low, knots, CHANCE.high)
+            marks.insert(
+                0,
+                Line(
+                    *upright,
+                    colour="purple",
+                    width=1,
+                    dash="dotted",
+                    legend="the knots ξ",
+                    term="ξ",
+                ),
+            )
         panels.append(Panel(MASS, CHANCE, marks, title=kind.capitalize(), height=190))
         losses.append(f"{loss:.3f} for the {kind}")
     return Scene(

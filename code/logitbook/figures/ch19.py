@@ -43,7 +43,7 @@ def _contours() -> list[Mark]:
             colour="purple",
             width=1,
             dash="dashed",
-            legend="1 for Cook's distance",
+            legend="Cook's distance C = 1",
             term="C",
         ),
         Line(h, -reach, colour="purple", width=1, dash="dashed"),

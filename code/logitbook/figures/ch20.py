@@ -73,7 +73,7 @@ def copies(rows: int = 3, kind: str = KINDS[0]) -> Scene:
     marks: list[Mark] = [Line([ROWS.low, ROWS.high], 1, colour="grey", width=1)]
     styles: list[tuple[str, Colour, float]] = [
         ("usual", "purple", -0.14),
-        ("cluster-robust", "green", 0.14),
+        ("cluster-robust, from Σ", "green", 0.14),
     ]
     for k, (name, colour, shift) in enumerate(styles):
         ratio, low, high = found[:, k].T
@@ -86,6 +86,7 @@ def copies(rows: int = 3, kind: str = KINDS[0]) -> Scene:
                 marker="square" if k else "circle",
                 size=3,
                 legend=name,
+                term="Σ" if k else "",
             )
         )
     usual, robust = (f"{number(low)} to {number(high)}" for _, low, high in found[-1])

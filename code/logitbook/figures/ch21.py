@@ -174,7 +174,7 @@ def shapes(name: str = SEPARATED, tau: float = 9.0) -> Scene:
             *near.outlines(),
             colour="purple",
             dash="dashed",
-            legend="Laplace, of covariance",
+            legend="Laplace, with covariance Σ",
             term="Σ",
         ),
         Points(*normal.mean, marker="cross", legend="the peak"),

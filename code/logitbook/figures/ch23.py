@@ -69,11 +69,9 @@ def relatives(rows: int = 80, outliers: int = 8, place: tuple[float, float] = (8
     bars: list[Mark] = []
     for slot, (name, (fitter, colour, dash)) in enumerate(MODELS.items()):
         theta = fitter(X, y)
-        lines.append(
-            boundary(
-                theta, X1, X2, colour=colour, dash=dash, legend=name, term=CURVES.get(name, "")
-            )
-        )
+        term = CURVES.get(name, "")
+        legend = f"{name} {term}".strip()
+        lines.append(boundary(theta, X1, X2, colour=colour, dash=dash, legend=legend, term=term))
         bars.append(Boxes(0, error_rate(theta), slot + 0.42, slot + 0.8, colour=colour))
         bars.append(Label(0, slot + 0.2, f"{name}: {error_rate(theta):.1%}", dx=4, colour=colour))
     points = class_points(X[:, 1], X[:, 2], y, size=3, opacity=0.7)

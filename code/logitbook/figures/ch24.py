@@ -47,7 +47,9 @@ def bending(shown: int = 150, start: int = 1) -> Scene:
         GRID,
         *POINTS,
         Line(*network_boundary(W, theta), colour="green", width=2.5),
-        Line(np.nan, np.nan, colour="purple", width=1.5, legend="the hidden units, from", term="W"),
+        Line(
+            np.nan, np.nan, colour="purple", width=1.5, legend="the hidden units, from W", term="W"
+        ),
         *(
             boundary(column, X1, X2, colour="purple", width=1.5, dash=dash, legend=name)
             for column, (name, dash) in zip(W.T, units, strict=True)
@@ -57,7 +59,7 @@ def bending(shown: int = 150, start: int = 1) -> Scene:
         *sides(theta, U1, U2),
         Line(*sigmoid(_mesh() @ W).T, colour="grey", width=0.7, opacity=0.6, legend="the grid"),
         *class_points(U[:, 0], U[:, 1], DATA.y, ("", ""), size=3),
-        boundary(theta, U1, U2, colour="green", width=2.5, legend="the boundary, from", term="w"),
+        boundary(theta, U1, U2, colour="green", width=2.5, legend="the boundary, from w", term="w"),
     ]
     loss, wrong = log_loss(z, DATA.y).mean(), ((z > 0) != DATA.y).sum()
     return Scene(

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from logitbook.arrays import Matrix, Vector, as_matrix
+from logitbook.arrays import Matrix, Vector, as_matrix, require_positive
 from logitbook.learning.minimum import minimum
 from logitbook.model import L2, LogLoss, Objective, sigmoid, softmax
 from logitbook.optimizers import newton
@@ -106,5 +106,4 @@ def _check_walk(posterior: Posterior, start: Vector, step: float, rng: object) -
     require_generator(rng)
     if not math.isfinite(posterior.objective.value(start)):
         raise ValueError("The walk has no finite start. Start from zeros, for example.")
-    if not 0 < step < math.inf:
-        raise ValueError(f"step must be a finite number above 0, but it is {step!r}.")
+    require_positive(step=step)

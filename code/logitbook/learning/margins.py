@@ -9,7 +9,7 @@ from abc import ABC, abstractmethod
 import numpy as np
 from numpy.typing import ArrayLike
 
-from logitbook.arrays import Matrix, Vector
+from logitbook.arrays import Matrix, Vector, require_positive
 from logitbook.learning.minimum import minimum
 from logitbook.model import L2, Objective
 from logitbook.model.checks import checked_labels
@@ -74,6 +74,7 @@ class RoundedHinge(MarginLoss):
 
     def __init__(self, X: ArrayLike, y: ArrayLike, radius: float) -> None:
         super().__init__(X, y)
+        require_positive(radius=radius)
         self.radius = radius
 
     def curve(self, m: Vector) -> tuple[Vector, Vector, Vector]:
@@ -110,9 +111,10 @@ def probit(X: ArrayLike, y: ArrayLike, strength: float) -> Vector:
 
 def svm(X: ArrayLike, y: ArrayLike, strength: float, radius: float = 1e-6) -> Vector:
     """The theta with the least hinge loss plus L2 penalty, to within about `radius` in loss."""
+    require_positive(radius=radius)
     theta = np.zeros(np.shape(X)[-1])
     # Each fit is a good start for one with a sharper corner.
-    for sharper in np.geomspace(1, radius, 1 + math.ceil(-math.log10(radius))):
+    for sharper in np.geomspace(1, radius, 1 + math.ceil(abs(math.log10(radius)))):
         theta = _minimum(RoundedHinge(X, y, sharper), strength, theta, tolerance=sharper / 10)
     return theta
 

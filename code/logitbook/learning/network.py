@@ -9,7 +9,7 @@ from itertools import islice
 
 import numpy as np
 
-from logitbook.arrays import Matrix, Vector, as_vector, checked_count
+from logitbook.arrays import Matrix, Vector, as_vector, checked_count, require_positive
 from logitbook.features import with_ones
 from logitbook.model import sigmoid
 from logitbook.model.checks import checked_data, checked_labels
@@ -33,7 +33,7 @@ def train(
     X: Matrix, y: Vector, W: Matrix, theta: Vector, step: float
 ) -> Iterator[tuple[Matrix, Vector]]:
     """Yield the start, then W and theta after each step of gradient descent."""
-    X, y, theta = _checked(X, y, W, theta)
+    X, y, theta = _checked(X, y, W, theta, step)
     while True:
         yield W, theta
         W_gradient, theta_gradient = backward(X, y, W, theta)
@@ -54,7 +54,10 @@ def trained(
     return next(islice(path, checked_count(steps, "steps", least=0), None))
 
 
-def _checked(X: Matrix, y: Vector, W: Matrix, theta: Vector) -> tuple[Matrix, Vector, Vector]:
+def _checked(
+    X: Matrix, y: Vector, W: Matrix, theta: Vector, step: float
+) -> tuple[Matrix, Vector, Vector]:
+    require_positive(step=step)
     X, y = checked_data(X, y)
     if np.ndim(W) != 2 or len(W) != X.shape[1]:
         raise ValueError(f"W needs a row for each of X's columns, but its shape is {np.shape(W)}.")

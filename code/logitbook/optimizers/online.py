@@ -8,10 +8,9 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from logitbook.arrays import Vector
+from logitbook.arrays import Vector, require_positive
 from logitbook.model import DataLoss, soft_threshold
 from logitbook.optimizers.sampling import Batch
-from logitbook.optimizers.schedules import require_positive
 
 
 def adagrad(

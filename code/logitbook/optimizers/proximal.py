@@ -3,11 +3,10 @@
 Both are safe with any step up to 1 / objective.loss.max_curvature(), whatever the penalty.
 """
 
-import math
 from collections.abc import Iterator
 from itertools import count
 
-from logitbook.arrays import Vector
+from logitbook.arrays import Vector, require_positive
 from logitbook.model import Objective
 
 
@@ -43,5 +42,4 @@ def _check(objective: Objective, step: float) -> None:
             "A proximal step needs a penalty. Pass an Objective, such as "
             f"Objective(loss, L1(0.01)), not a {type(objective).__name__}."
         )
-    if not 0 < step < math.inf:
-        raise ValueError(f"step must be a finite number above 0, but it is {step!r}.")
+    require_positive(step=step)

@@ -1,10 +1,9 @@
 """Step schedules: the step size as a function of t, the number of updates made so far."""
 
-import math
 from collections.abc import Callable
-from numbers import Real
 from typing import TypeAlias
 
+from logitbook.arrays import require_positive
 from logitbook.optimizers.sampling import require_counts
 
 Schedule: TypeAlias = Callable[[int], float]
@@ -33,10 +32,3 @@ def as_schedule(step: float | Schedule) -> Schedule:
         return step
     require_positive(step=step)
     return lambda t: step
-
-
-def require_positive(**numbers: float) -> None:
-    """Refuse, by its name, any that is not a finite number above 0."""
-    for name, value in numbers.items():
-        if not (isinstance(value, Real) and 0 < float(value) < math.inf):
-            raise ValueError(f"{name} must be a finite number above 0, but it is {value!r}.")

@@ -12,6 +12,8 @@ from sphinx.application import Sphinx
 def mark_blocks(_: Sphinx, doctree: nodes.document, _page: str) -> None:
     """Mark the exercises, pitfalls, results, summary and heading, and fold "Going further"."""
     for section in list(doctree.findall(nodes.section)):
+        if "'" in _heading(section).replace("’", "'") and "slug" in section:
+            section["ids"].append(section["slug"])  # as a notebook's link spells it
         if not isinstance(section.parent, nodes.section):
             _split_title(section)
         elif _heading(section.parent) == "Going further":

@@ -42,6 +42,7 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.connect("source-read", insert_reference)
     app.connect("doctree-read", _drop_repeated_styles)
     app.connect("doctree-read", mark_cells)
+    app.connect("doctree-read", pages.name_figures)
     app.connect("doctree-resolved", mark_terms)
     app.connect("doctree-resolved", mark_blocks)
     app.connect("html-page-context", pages.fill_context)

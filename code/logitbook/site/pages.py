@@ -15,6 +15,8 @@ from logitbook.site import contents, landing, maths, previews
 from logitbook.site.glossary import terms
 from logitbook.site.search import write_index
 
+_LIVE = 'class="lb-live"'
+
 
 def fill_context(
     app: Sphinx, page: str, _template: str, context: dict[str, Any], doctree: nodes.document | None
@@ -38,9 +40,20 @@ def fill_context(
 
 def _recipe(body: str) -> dict[str, Any]:
     """What Python needs to open the first live figure here, if there is one."""
-    found = re.search(r'class="lb-live"[^>]* data-figure="([^"]*)"', body)
+    found = re.search(rf'{_LIVE}[^>]* data-figure="([^"]*)"', body)
     recipe = json.loads(html.unescape(found[1])) if found else {}
     return {key: value for key, value in recipe.items() if key != "widgets"}
+
+
+def name_figures(_: Sphinx, doctree: nodes.document) -> None:
+    """Give each live figure the name that links use: its function's, numbered if it recurs."""
+    seen: Counter[str] = Counter()
+    for node in doctree.findall(nodes.raw):
+        if name := _recipe(node.astext()).get("name"):
+            seen[name] += 1
+            node["figure"] = name if seen[name] == 1 else f"{name}-{seen[name]}"
+            named = node.astext().replace(_LIVE, f'{_LIVE} data-name="{node["figure"]}"')
+            node[:] = [nodes.Text(named)]
 
 
 def further_pages(app: Sphinx) -> Iterator[tuple[str, dict[str, Any], str]]:
@@ -49,12 +62,7 @@ def further_pages(app: Sphinx) -> Iterator[tuple[str, dict[str, Any], str]]:
     yield "search", {}, "search.html"
     yield "genindex", {"terms": terms(Path(app.srcdir))}, "genindex.html"
     for page in sorted(app.env.found_docs):
-        seen: Counter[str] = Counter()
         for node in app.env.get_doctree(page).findall(nodes.raw):
-            if recipe := _recipe(node.astext()):
-                # The same name as frontend/figures.js gives it.
-                name = recipe["name"]
-                seen[name] += 1
-                name += f"-{seen[name]}" if seen[name] > 1 else ""
+            if name := node.get("figure"):
                 context = {"body": node.astext(), "title": app.env.titles[page].astext()}
                 yield f"figures/{Path(page).name}/{name}", context | {"source": page}, "figure.html"

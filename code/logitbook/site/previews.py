@@ -25,8 +25,8 @@ def mark_terms(app: Sphinx, doctree: nodes.document, page: str) -> None:
     if not re.match(r"chapters/(\d|f-primer|b-revision|c-mistakes|next)", page):
         return
     for number, term in enumerate(terms(Path(app.srcdir))):
-        names = "|".join(map(re.escape, term.names))
         if term.page == page:
+            names = "|".join(map(re.escape, term.names))
             for bold in doctree.findall(nodes.strong):
                 if re.fullmatch(rf"({names})s?", bold.astext(), re.IGNORECASE):
                     bold.replace_self(_term("dfn", number, bold.astext()))

@@ -66,7 +66,7 @@ def one_page(site: Path) -> str:
     live, title = site / "_static" / "live", str(index.select("article h1")[0].contents[0])
     sheets = [*(live / f"{name}.css" for name in ("katex.min", "picture", "book")), _SHEET]
     links = "".join(f'<link rel="stylesheet" href="{sheet.as_uri()}">' for sheet in sheets)
-    heads = "".join(_running_heads(title for title, _ in pages.values()))
+    heads = "".join(_running_heads(title, (name for name, _ in pages.values())))
     articles = "".join(
         f'<article id="{name}#" style="page:part{number}">{html}</article>'
         for number, (name, (_, html)) in enumerate(pages.items())
@@ -97,10 +97,11 @@ def _line(name: str, title: str) -> str:
     return f'<a href="#{name}#">{escape(title)}<i></i>{_FOLIO}</a>'
 
 
-def _running_heads(titles: Iterable[str]) -> Iterator[str]:
+def _running_heads(book: str, titles: Iterable[str]) -> Iterator[str]:
     for number, title in enumerate(titles):
-        topic = json.dumps(title.partition(":")[0], ensure_ascii=False)
-        yield f"@page part{number} {{ @top-right {{ content: {topic} }} }}"
+        for corner, words in (("left", book), ("right", title.partition(":")[0])):
+            text = json.dumps(words, ensure_ascii=False)
+            yield f"@page part{number} {{ @top-{corner} {{ content: {text} }} }}"
 
 
 def _read(path: Path) -> BeautifulSoup:

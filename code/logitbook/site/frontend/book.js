@@ -4,6 +4,7 @@ import "./book.css";
 import { element } from "./dom.js";
 import { recall } from "./memory.js";
 import { switchesMode } from "./mode.js";
+import { downloadsNotebook } from "./notebook.js";
 import { showPreviews } from "./previews.js";
 import { showProgress } from "./progress.js";
 import { beside, loadScript } from "./runtime.js";
@@ -18,6 +19,7 @@ for (const head of all("th")) {
 }
 for (const summary of all("summary[aria-label]")) summary.removeAttribute("aria-label");
 for (const place of all(".lb-address")) place.textContent = new URL(page.dataset.root, location).href;
+downloadsNotebook(document.querySelector(".lb-foot [download]"));
 
 // The sidebar, which is a drawer on a narrow screen.
 for (const side of all(".lb-side")) {

@@ -11,10 +11,9 @@ const SLOW = 1000; // ms without a reply, as when another tab keeps Python busy,
 const DRAWING = 10_000; // ms for the picture to appear, once Python is running
 
 class LiveFigure {
-  constructor(root, position, earlier) {
+  constructor(root, position) {
     Object.assign(this, { root, position, recipe: JSON.parse(root.dataset.figure) });
-    const twins = earlier.filter(({ recipe }) => recipe.name === this.recipe.name).length;
-    this.id = this.recipe.name + (twins ? `-${twins + 1}` : "");
+    this.id = root.dataset.name ?? this.recipe.name;
     this.tools = new Tools(this);
     this.manager = new Manager((position, data) => {
       this.tools.moved();
@@ -89,7 +88,7 @@ const figures = [];
 const after = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
 function add(root) {
-  const figure = new LiveFigure(root, figures.length, figures);
+  const figure = new LiveFigure(root, figures.length);
   figures.push(figure);
   kernel.ended.then((reason) => figure.fail(reason));
   return figure;

@@ -1,4 +1,5 @@
 // Shows what an equation's number or a glossary term refers to, on a hover, a tap or the focus.
+// Enter on a term goes to the links in its box.
 
 import { element } from "./dom.js";
 
@@ -64,5 +65,16 @@ export function showPreviews() {
     if (isLook) event.preventDefault(), show(mention);
     else if (event.target.closest("a")) hide();
   });
-  addEventListener("keydown", ({ key }) => key === "Escape" && hide());
+  on("keydown", (mention, event) => {
+    const links = [...box.querySelectorAll("a")];
+    if (event.key === "Enter" && mention && !mention.hash) {
+      event.preventDefault();
+      show(mention);
+      box.querySelector("a").focus();
+    }
+    // The box stands at the page's end, so a key that leaves it first goes back to the text.
+    const isLeaving = event.key === "Tab" && event.target === links.at(event.shiftKey ? 0 : -1);
+    if (box.contains(event.target) && (isLeaving || event.key === "Escape")) shown.focus();
+    if (event.key === "Escape") hide();
+  });
 }

@@ -51,10 +51,10 @@ export class Tools {
     return linkedSettings(this.figure.id) !== undefined;
   }
 
-  async #link(address = "", figure = this.figure.id) {
+  async #link(address = "") {
     await this.figure.manager.settled();
     const settings = JSON.stringify(await this.figure.request({ type: "changes" }));
-    return new URL(`${address}#${new URLSearchParams({ figure, settings })}`, location).href;
+    return new URL(`${address}#${new URLSearchParams({ figure: this.figure.id, settings })}`, location).href;
   }
 
   async #reset() {
@@ -72,8 +72,8 @@ export class Tools {
 
   async #embed() {
     await this.figure.pause();
-    const { id, recipe, root: shown } = this.figure;
-    const src = await this.#link(`${root}figures/${page.split("/").at(-1)}/${id}.html`, recipe.name);
+    const { id, root: shown } = this.figure;
+    const src = await this.#link(`${root}figures/${page.split("/").at(-1)}/${id}.html`);
     // Its height at the frame's width, with room for its buttons and its credit.
     shown.style.cssText = `width: ${FRAME_WIDTH - 30}px; --lb-zoom: 1`;
     const height = shown.offsetHeight + 90;
