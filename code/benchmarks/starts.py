@@ -12,13 +12,14 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from statistics import median
 
+import numpy as np
 from playwright.sync_api import Browser, Page, sync_playwright
 
 from logitbook.site.programs import find_chromium
 from logitbook.site.runtime import EXTRAS, download_wheels, npm_packages
 from logitbook.site.serving import server
 
-ROUNDS = 5
+ROUNDS, READINGS = 5, 3
 # The page notes the time itself, since asking it again and again would slow it down.
 _WATCH = """window.live = new Promise((resolve) => new MutationObserver((changes) => {
   if (changes.some(({ target }) => target.matches('.lb-live[data-state="live"]'))) {
@@ -88,14 +89,18 @@ def report_first_pages(browser: Browser, site: Path, address: str, bare: str) ->
         print(f"{name}: {seconds:.2f} s, {seconds / least[0]:.2f} times that, {megabytes:.2f} MB")
 
 
-def report_later_pages(browser: Browser, site: Path, addresses: list[str]) -> None:
+def read_through(browser: Browser, chapters: list[str], addresses: list[str]) -> list[list[float]]:
     """Each chapter in turn. The sites take turns too, so that both meet the same machine."""
+    with ExitStack() as stack:
+        readers = {address: stack.enter_context(new_reader(browser)) for address in addresses}
+        return [[open_live(page, at + name) for at, page in readers.items()] for name in chapters]
+
+
+def report_later_pages(browser: Browser, site: Path, addresses: list[str]) -> None:
     chapters = sorted(f"chapters/{path.name}" for path in site.glob("chapters/[0-9]*.html"))
-    readers = {address: new_reader(browser) for address in addresses}
-    times = []
-    for chapter in chapters:
-        times.append([open_live(page, address + chapter) for address, page in readers.items()])
-        print(chapter, *(f"{seconds:.2f}" for seconds in times[-1]), flush=True)
+    times = np.median([read_through(browser, chapters, addresses) for _ in range(READINGS)], axis=0)
+    for chapter, each in zip(chapters, times, strict=True):
+        print(chapter, *(f"{seconds:.2f}" for seconds in each))
     for name, later in zip(("This site", "Earlier"), zip(*times[1:], strict=True), strict=False):
         print(f"{name}, later pages: median {median(later):.2f} s, slowest {max(later):.2f} s")
 

@@ -175,9 +175,9 @@ def _rows(file: str) -> list[list[str]]:
 def _columns(file: str) -> Columns:
     columns: Columns = {}
     for name, *cells in zip(*_rows(file), strict=True):
-        kind = int if "".join(cells).isdecimal() else str
-        is_decimal = kind is str and "".join(cells).replace(".", "").isdecimal()
-        columns[name] = np.array(cells).astype(float if is_decimal else kind)
+        text = "".join(cells)
+        kind = int if text.isdecimal() else float if text.replace(".", "").isdecimal() else str
+        columns[name] = np.array(list(map(kind, cells)))
     return columns
 
 

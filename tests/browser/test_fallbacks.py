@@ -108,7 +108,7 @@ def test_every_tab_says_so_when_python_is_lost(visit, browser, altered_site):
 
 
 def test_a_figure_that_cannot_be_shown_is_not_called_live(visit):
-    page = visit(FIRST, reader="regular", script="AbortSignal.any = () => { throw Error() }")
+    page = visit(FIRST, reader="regular", script="delete HTMLTemplateElement.prototype.content")
     expect_still(page, "could not show it")
 
 

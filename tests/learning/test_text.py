@@ -75,7 +75,7 @@ def test_a_token_is_hashed_by_its_crc_and_collisions_add_up():
 def test_products_and_rows_are_the_dense_matrixs(seed):
     rng = np.random.default_rng(seed)
     dense = rng.normal(size=(7, 5)) * (rng.random((7, 5)) < 0.3)
-    X = SparseMatrix.of([{j: x for j, x in enumerate(row) if x} for row in dense], 5)
+    X = SparseMatrix(*dense.nonzero(), dense[dense.nonzero()], dense.shape)
     for ours, theirs in ((X, dense), (X.T, dense.T)):
         vector = rng.normal(size=theirs.shape[1])
         assert_allclose(ours @ vector, theirs @ vector)
@@ -96,7 +96,8 @@ def test_a_sparse_fit_is_scikit_learns():
     [
         (lambda X: vocabulary(["a whole sentence"]), "list of tokens"),
         (lambda X: hashed(THREE, 1), "width"),
-        (lambda X: SparseMatrix.of([{5: 1}], 5), "there is no 5"),
+        (lambda X: bag_of_words(THREE, {"sea": 0, "the": 1}), "from 1 to 2"),
+        (lambda X: bag_of_words(THREE, {"sea": 5}), "from 1 to 1"),
         (lambda X: X @ np.ones(4), "one entry per column"),
         (lambda X: SparseLogLoss(X, [0, 1]), "one entry per row"),
         (lambda X: SparseLogLoss(X, [0, 1, 0]).hessian(np.zeros(5)), "lbfgs"),

@@ -2,10 +2,8 @@
 
 import json
 import os
-import re
 import subprocess
 import sys
-from importlib import metadata
 
 import pytest
 from bs4 import BeautifulSoup
@@ -97,14 +95,6 @@ def test_a_footer_links_to_the_licences_by_a_relative_path(site, name):
     page = BeautifulSoup((site / name).read_bytes(), "html.parser")
     [link] = page.select("footer a[href$='licences.txt']")
     assert ((site / name).parent / link["href"]).is_file()
-
-
-def test_the_licences_name_each_package_inside_the_bundles_of_others(licences):
-    anywidget = metadata.distribution("anywidget").locate_file("anywidget/nbextension/index.js")
-    paths = anywidget.read_text(encoding="utf-8")
-    packages = set(re.findall(r"node_modules/((?:@[\w-]+/)?[\w-]+)/", paths))
-    assert "solid-js" in packages
-    assert [name for name in packages if name not in licences] == []
 
 
 @pytest.mark.parametrize(

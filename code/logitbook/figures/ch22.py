@@ -1,11 +1,14 @@
 """Chapter 22: each word's pull on a sentence's score."""
 
 from collections import Counter
+from collections.abc import Callable
 from functools import cache
+from typing import Any
 
 import numpy as np
 
 from logitbook import L2, Objective, sigmoid
+from logitbook.arrays import Vector
 from logitbook.datasets import austen
 from logitbook.drawing import Axis, Boxes, Label, Line, Mark, Panel, Scene, segments
 from logitbook.drawing.lettering import text_width
@@ -28,6 +31,18 @@ GUIDES = Line(
 )
 
 
+def _remembering(function: Callable[[Vector], Any]) -> Callable[[Vector], Any]:
+    """The function, with its last answer kept."""
+    last: list[Any] = [None, None]
+
+    def remembered(theta: Vector) -> Any:
+        if not np.array_equal(theta, last[0]):
+            last[:] = theta, function(theta)
+        return last[1]
+
+    return remembered
+
+
 @cache
 def model() -> tuple[float, dict[str, float]]:
     """The intercept and each word's weight, as the chapter's cell fits them."""
@@ -36,6 +51,9 @@ def model() -> tuple[float, dict[str, float]]:
     rows = [words(sentence) for sentence in book["sentence"][train]]
     columns = vocabulary(rows)
     loss = SparseLogLoss(bag_of_words(rows, columns), book["novel"][train] == "Persuasion")
+    # The optimizer, its line search and the test for stopping all ask about the same theta.
+    for name in ("scores", "value", "gradient"):
+        setattr(loss, name, _remembering(getattr(loss, name)))
     objective = Objective(loss, L2(0.001))
     theta = minimum(objective, lbfgs(objective, np.zeros(1 + len(columns))), tolerance=1e-6)
     return theta[0], dict(zip(columns, theta[1:].tolist(), strict=True))

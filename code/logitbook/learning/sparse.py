@@ -1,9 +1,8 @@
 """A sparse matrix in plain NumPy, since the page's Python has no SciPy."""
 
-from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NoReturn, Self
+from typing import Any, NoReturn
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -21,17 +20,6 @@ class SparseMatrix:
     columns: NDArray[np.intp]
     values: Vector
     shape: tuple[int, int]
-
-    @classmethod
-    def of(cls, rows: Iterable[Mapping[int, float]], width: int) -> Self:
-        """The matrix whose rows are given as {column: value}."""
-        table = list(rows)
-        columns = np.array([j for row in table for j in row], dtype=np.intp)
-        if len(outside := columns[(columns < 0) | (columns >= width)]):
-            raise ValueError(f"Columns go from 0 to {width - 1}, so there is no {outside[0]}.")
-        values = np.array([value for row in table for value in row.values()], dtype=float)
-        numbers = np.repeat(np.arange(len(table)), [len(row) for row in table] or 0)
-        return cls(numbers, columns, values, (len(table), width))
 
     def __matmul__(self, vector: ArrayLike) -> Vector:
         """X @ vector: each entry times the vector's entry for its column, added up by row."""

@@ -6,7 +6,6 @@ A row is a list of tokens, such as words. Column 0 of every matrix here is the i
 import re
 import unicodedata
 import zlib
-from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 
@@ -31,6 +30,8 @@ def vocabulary(rows: Rows) -> dict[str, int]:
 
 def bag_of_words(rows: Rows, columns: Mapping[str, int]) -> SparseMatrix:
     """How often each token is in each row. A token that has no column is left out."""
+    if not all(1 <= j <= len(columns) for j in columns.values()):
+        raise ValueError(f"The columns must go from 1 to {len(columns)}, as vocabulary's do.")
     return _counts(rows, columns.get, width=1 + len(columns))
 
 
@@ -60,8 +61,11 @@ def tf_idf(counts: SparseMatrix, rarity: Vector) -> SparseMatrix:
 
 
 def _counts(rows: Rows, column: Callable[[str], int | None], width: int) -> SparseMatrix:
-    counted = (Counter([0, *filter(None, map(column, row))]) for row in _checked(rows))
-    return SparseMatrix.of(counted, width)
+    table = [[0, *filter(None, map(column, row))] for row in _checked(rows)]
+    places = np.array([i * width + j for i, row in enumerate(table) for j in row], dtype=np.int64)
+    places, counts = np.unique(places, return_counts=True)
+    numbers, columns = np.array(np.divmod(places, width), dtype=np.intp)
+    return SparseMatrix(numbers, columns, counts.astype(float), (len(table), width))
 
 
 def _checked(rows: Rows) -> Rows:

@@ -82,9 +82,10 @@ class Board:
         From these a page shows the controls before Python has started.
         """
         widgets = self.widgets()
-        # The page has the first picture and the style sheet already.
-        blank = {"html": "", "_css": ""}
-        text = json.dumps([w.get_state() | (blank if w is self.picture else {}) for w in widgets])
+        states = [widget.get_state() for widget in widgets]
+        # The page has the first picture, the scripts and the style sheet already.
+        states[widgets.index(self.picture)]["html"] = ""
+        text = json.dumps([{k: s[k] for k in s if k not in ("_esm", "_css")} for s in states])
         for position, widget in enumerate(widgets):
             text = text.replace(widget.model_id, f"#{position}")
         return json.loads(text)

@@ -1,5 +1,7 @@
 // The front end of Form. It shows the HTML that Python sends, and reports what the reader does.
 
+import { morph } from "./morph.js";
+
 function read(file) {
   return new Promise((resolve, reject) => {
     const reader = new FileReader();

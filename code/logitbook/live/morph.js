@@ -1,5 +1,5 @@
 /** Make `old`'s children equal `fresh`'s in place, so that a control keeps its focus and pointer. */
-function morph(old, fresh) {
+export function morph(old, fresh) {
   const wanted = [...fresh.childNodes];
   while (old.childNodes.length > wanted.length) old.lastChild.remove();
   wanted.forEach((node, i) => {

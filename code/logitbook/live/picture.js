@@ -1,14 +1,16 @@
 // The front end of Picture. It knows no axes and no formulas: it shows the HTML that Python sends,
 // and reports a handle's position as two fractions of its panel.
 
+import { morph } from "./morph.js";
+
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowDown: [0, -1], ArrowUp: [0, 1] };
 const clamp = (value) => Math.min(1, Math.max(0, value));
 
-// JupyterLab listens on the document, and would take a control's keys to move among cells.
-document.body.addEventListener("keydown", (event) => {
+/** JupyterLab listens on the document, and would take a control's keys to move among cells. */
+function keepKeys(event) {
   const plain = !(event.ctrlKey || event.metaKey || event.altKey || (event.shiftKey && event.key === "Enter"));
   if (plain && event.target.closest(".lb-board")) event.stopPropagation();
-});
+}
 
 function listenToHandles(el, model) {
   let count = 0;
@@ -59,6 +61,7 @@ function render({ model, el }) {
     model.on(`change:${trait}`, () => act(model.get(trait)));
   }
   listenToHandles(el, model);
+  document.body.addEventListener("keydown", keepKeys);
 }
 
 export default { render };

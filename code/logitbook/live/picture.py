@@ -9,10 +9,9 @@ from logitbook.drawing.svg import CSS
 
 
 def script(name: str) -> str:
-    """A widget's front end, with the function that they share. A widget's cannot import it."""
-    return "\n".join(
-        Path(__file__).with_name(each).read_text("utf-8") for each in (name, "morph.js")
-    )
+    """A widget's front end, with the function that they share. Jupyter cannot import it."""
+    own, morph = (Path(__file__).with_name(each).read_text("utf-8") for each in (name, "morph.js"))
+    return own.replace('import { morph } from "./morph.js";', morph)
 
 
 class Picture(anywidget.AnyWidget):

@@ -5,16 +5,15 @@ a later one, and it reads "5%" as 5. This one reports only what the reader does.
 """
 
 from collections.abc import Mapping
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import anywidget
 import traitlets
 
+from logitbook.live.picture import script
+
 if TYPE_CHECKING:
     from logitbook.live.controls import Slider
-
-_ESM = (Path(__file__).parent / "track.js").read_text(encoding="utf-8")
 
 
 class Track(anywidget.AnyWidget):
@@ -24,7 +23,7 @@ class Track(anywidget.AnyWidget):
     to a line. `text` stands in for the name when a value is typed, or lies between notches.
     """
 
-    _esm = traitlets.Unicode(_ESM).tag(sync=True)
+    _esm = traitlets.Unicode(script("track.js")).tag(sync=True)
 
     label = traitlets.Unicode().tag(sync=True)
     slow = traitlets.Bool().tag(sync=True)

@@ -131,13 +131,12 @@ def _compiled(packages: Sequence[str]) -> Path:
 
 def _scripts() -> Path:
     sources = sorted([*FRONTEND.glob("*.js"), *FRONTEND.glob("*.css"), *FRONTEND.glob("*.py")])
-    anywidget = Path(str(metadata.distribution("anywidget").locate_file("anywidget")))
-    anywidget /= "nbextension/index.js"
+    sources += sorted(PACKAGE.glob("live/*.js"))
 
     def bundle(folder: Path) -> None:
-        _run_script("bundle.js", sources, anywidget, folder)
+        _run_script("bundle.js", sources, folder)
 
-    return _cached("scripts", [npm_packages().name, anywidget, *sources], bundle)
+    return _cached("scripts", [npm_packages().name, *sources], bundle)
 
 
 def _python() -> Path:

@@ -9,7 +9,7 @@ COUNTS = [[1, 0, 0, 2, 2], [1, 1, 0, 0, 1], [1, 0, 1, 1, 1]]
 
 
 def sparse(v):
-    return SparseMatrix.of([{j: x for j, x in enumerate(row) if x} for row in v.X], v.X.shape[1])
+    return SparseMatrix(*v.X.nonzero(), v.X[v.X.nonzero()], v.X.shape)
 
 
 def two_steps(optimizer, **options):

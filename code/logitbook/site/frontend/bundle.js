@@ -1,32 +1,11 @@
 // Run by the build, under Node: bundles the page's scripts, styles and fonts and the workers, and gathers the
 // licences of the packages that went in.
-// Usage: node bundle.js ANYWIDGET_SCRIPT OUT_DIR
+// Usage: node bundle.js OUT_DIR
 
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
 
-const [anywidgetScript, outdir] = process.argv.slice(2);
-
-// anywidget's front end comes in its Python wheel, as an AMD module. It gives a widget two seconds
-// to start, which is too few on a slow phone that is also starting Python.
-const original = readFileSync(anywidgetScript, "utf8");
-const patient = original.replace("AbortSignal.timeout(2e3)", "AbortSignal.timeout(12e4)");
-if (patient === original) throw new Error("anywidget's time limit has moved: update bundle.js.");
-
-const anywidget = {
-  name: "anywidget",
-  setup(build) {
-    build.onResolve({ filter: /^anywidget$/ }, () => ({ path: "anywidget", namespace: "amd" }));
-    build.onLoad({ filter: /.*/, namespace: "amd" }, () => ({
-      resolveDir: ".",
-      contents: `import * as base from "@jupyter-widgets/base";
-        let defined;
-        const define = (_, factory) => (defined = factory(base));
-        ${patient};
-        export default defined;`,
-    }));
-  },
-};
+const [outdir] = process.argv.slice(2);
 
 // Labels are plain text, so the widget manager never calls this large package.
 const alias = { "sanitize-html": "./no-html.js" };
@@ -39,7 +18,7 @@ const pages = ["start.js", "book.js", "figures.js", "exercises.js", "search.js"]
 // Every browser that can show the book reads WOFF2.
 const fonts = { loader: { ".svg": "dataurl", ".woff2": "file" }, assetNames: "fonts/[name]", external: ["*.woff"] };
 const results = await Promise.all([
-  build({ ...common, ...fonts, entryPoints: pages, plugins: [anywidget] }),
+  build({ ...common, ...fonts, entryPoints: pages }),
   build({ ...common, entryPoints: ["worker.js", "answer-worker.js"], format: "esm", external: ["node:*", "ws"], loader: { ".py": "text" } }),
 ]);
 

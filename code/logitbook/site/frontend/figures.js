@@ -1,14 +1,12 @@
 // Brings each .lb-live on the page to life. The controls appear at once; moves made before Python
 // has started wait their turn.
 
-import "./abort-any.js";
 import "./widgets.css";
 import { element } from "./dom.js";
 import { Manager } from "./manager.js";
 import { linkedSettings, Tools } from "./tools.js";
 
 const SLOW = 1000; // ms without a reply, as when another tab keeps Python busy, before we say so
-const DRAWING = 10_000; // ms for the picture to appear, once Python is running
 
 class LiveFigure {
   constructor(root, position) {
@@ -46,11 +44,8 @@ class LiveFigure {
     for (const head of still.querySelectorAll("marker")) head.remove();
     this.shown = this.manager.show(widgets, this.root);
     await Promise.all([this.shown, opened, this.followLink()]);
-    // anywidget keeps its failures to itself, so only the picture can tell us that all is well.
-    for (let waited = 0; !this.root.querySelector(".lb-picture .lb-scene"); waited += 4) {
-      if (waited > DRAWING) throw "this browser could not show it";
-      await after(4);
-    }
+    // ipywidgets keeps a view's failure to itself, so only the picture can tell us that all is well.
+    if (!this.root.querySelector(".lb-picture .lb-scene")) throw "this browser could not show it";
     if (this.root.dataset.state === "loading") this.root.dataset.state = "live";
     dispatchEvent(new Event("lb-live"));
   }

@@ -4,7 +4,7 @@ import * as base from "@jupyter-widgets/base";
 import { ManagerBase } from "@jupyter-widgets/base-manager";
 import * as controls from "@jupyter-widgets/controls";
 import { Widget } from "@lumino/widgets";
-import anywidget from "anywidget";
+import * as anywidget from "./own-widgets.js";
 
 const MODULES = { "@jupyter-widgets/base": base, "@jupyter-widgets/controls": controls, anywidget };
 
@@ -46,6 +46,7 @@ export class Manager extends ManagerBase {
     this.models = await Promise.all(models);
     new MutationObserver(() => nameButtons(element)).observe(element, { childList: true, subtree: true });
     const view = await this.create_view(this.models[0]);
+    await Promise.all(view.children_views.views);
     Widget.attach(view.luminoWidget, element);
   }
 

@@ -20,7 +20,8 @@ import sys
 sys.dont_write_bytecode = True
 sys.path.append("/runtime/packages")
 ${readFileSync(new URL("startup.py", import.meta.url), "utf8")}
-import anywidget, contourpy, csv, fractions, html, numpy.ma, numpy.random, numpy.typing, statistics
+import anywidget, argparse, contourpy, csv, difflib, encodings.ascii, encodings.utf_8_sig, fractions, html
+import numpy.ma, numpy.random, numpy.strings, numpy.typing, shlex, statistics
 files = {getattr(module, "__file__", None) or "" for module in list(sys.modules.values())}
 import pathlib, re
 paths = (pathlib.Path(re.sub(r"^/lib/python\\d+\\.zip", "/runtime/stdlib", file)) for file in files)

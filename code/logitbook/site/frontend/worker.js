@@ -3,7 +3,8 @@
 import { install, startPython } from "./interpreter.js";
 
 const shared = "onconnect" in self;
-let python;
+const QUIET = 300; // ms without a message
+let python, idle;
 
 /** Take a lock for life, and resolve with its name. Nothing else tells a page that we are gone. */
 function holdLock() {
@@ -11,6 +12,12 @@ function holdLock() {
   return new Promise((resolve, reject) => {
     navigator.locks.request(name, () => new Promise(() => resolve(name))).catch(reject);
   });
+}
+
+/** Most later chapters need this, and it takes as long to load as a figure takes to open. */
+function loadRandomWhenIdle() {
+  clearTimeout(idle);
+  idle = setTimeout(async () => (await python).runPython("import numpy.random"), QUIET);
 }
 
 function serve(port) {
@@ -31,6 +38,7 @@ function serve(port) {
       return port.postMessage({ id: message.id, error: String(error) }); // other pages carry on
     }
     bridge.receive(JSON.stringify(message));
+    loadRandomWhenIdle();
   }
 
   function fail(error) {
