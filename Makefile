@@ -14,7 +14,7 @@ book: .venv/book
 test: .venv/dev
 	$(BIN)/python tests/browser/browsers.py
 	$(BIN)/logitbook build
-	LOGITBOOK_SITE=_build/html OMP_NUM_THREADS=1 $(BIN)/pytest -n 2 --dist loadfile
+	LOGITBOOK_SITE=_build/html OMP_NUM_THREADS=1 $(BIN)/pytest -n 2 --dist loadfile --no-loadscope-reorder
 
 test-pytorch: .venv/pytorch/ready
 	.venv/pytorch/bin/pytest tests/pytorch

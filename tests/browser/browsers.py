@@ -14,6 +14,8 @@ from logitbook.site.programs import BuildError, find_chromium
 LOOPBACK_ONLY = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"
 # Nobody sees the address bar's own pages, and each new window would spend a second on them.
 NO_FRILLS = "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialWebUI,MediaRouter"
+# A reader's pages then share the compiled Python, which costs each process three seconds.
+ONE_PROCESS = "--process-per-site"
 PACKAGE_MANAGERS = {
     "apt-get": ["update -qq", "install -qq --yes --no-install-recommends chromium"],
     "dnf": ["install --quiet --assumeyes chromium"],
@@ -36,7 +38,7 @@ def launch(playwright, name):
         system = {"channel": "moz-firefox", "firefox_user_prefs": {"fission.autostart": False}}
         ways = [system | {"executable_path": path}, own] if path else [own]
     else:
-        ways = [own | {"args": [LOOPBACK_ONLY, NO_FRILLS]}]
+        ways = [own | {"args": [LOOPBACK_ONLY, NO_FRILLS, ONE_PROCESS]}]
         with suppress(BuildError):
             ways.insert(0, ways[0] | {"executable_path": find_chromium()})
     for options in ways:

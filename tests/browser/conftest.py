@@ -10,6 +10,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from logitbook.site.serving import server
 from tests.browser.browsers import NoBrowserError, launch
+from tests.browser.reader import live_figures
 from tests.needs import do_without
 
 expect.set_options(timeout=20_000)
@@ -77,26 +78,34 @@ def browser(launched, engine):
 
 
 @pytest.fixture(scope="session")
-def regulars():
-    """Readers who go from page to page, and so start the figures' Python only once."""
-    return {}
+def regulars(address):
+    """Gives a reader by name, as a first tab that stays open and keeps their Python running."""
+
+    @cache
+    def first_tab(browser, _name):
+        page = browser.new_context(viewport=WIDE).new_page()
+        page.goto(address + "index.html")
+        live_figures(page)
+        return page
+
+    return first_tab
 
 
 @pytest.fixture
-def visit(browser, engine, address, regulars):
+def visit(browser, address, regulars):
     """Opens a page, whose `faults` lists console errors and failed requests.
 
-    Pages with the same `reader` share their storage and their Python. With none, the reader is new.
-    `script` runs before the page's own.
+    A `reader` has Python running, and nothing stored when a test starts. With None, or with any
+    options for the browser, the reader is new. `script` runs before the page's own.
     """
     with ExitStack() as stack:
 
-        def open_page(path, reader=None, script="", **options):
-            options.setdefault("viewport", WIDE)
-            if reader and (engine, reader) not in regulars:
-                regulars[engine, reader] = browser.new_context(**options)
-            context = regulars.get((engine, reader))
-            context = context or stack.enter_context(browser.new_context(**options))
+        def open_page(path, reader="regular", script="", **options):
+            if reader and not options:
+                context = (tab := regulars(browser, reader)).context
+                stack.callback(tab.evaluate, "localStorage.clear()")
+            else:
+                context = stack.enter_context(browser.new_context(**{"viewport": WIDE} | options))
             page = stack.enter_context(context.new_page())
             page.faults = faults = []
             page.on("console", lambda m: m.type == "error" and record(faults, m.text))

@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.book import PAGES
+from tests.browser.conftest import WIDE
 from tests.browser.reader import (
     DESCENT,
     FIRST,
@@ -19,11 +20,17 @@ RULES = {"light": {}, "dark": {"runOnly": ["color-contrast", "link-in-text-block
 # A fold fades in, and its text has too little contrast until it has.
 AT_ONCE = "*, ::before, ::after { transition: none !important; animation: none !important }"
 
+# axe skips the formulas, but would first spend most of its time listing their spans.
+PLAIN_FORMULAS = """for (const formula of document.querySelectorAll(".katex")) {
+  formula.textContent = formula.querySelector(".katex-html").textContent;
+}"""
+
 CLIPPED_EQUATIONS = """[...document.querySelectorAll(".lb-steps, .lb-relations")]
   .filter((box) => box.scrollWidth > box.clientWidth + 1)
   .map((box) => box.querySelector("annotation").textContent)"""
 
-CLIPPED_OUTPUTS = """[...document.querySelectorAll("article pre, .cell_output .lb-table")]
+CLIPPED_OUTPUTS = """[...document.querySelectorAll("article :is(pre, table, .lb-scroll)")]
+  .filter((box) => !box.closest(".lb-aligned"))
   .filter((box) => box.scrollWidth > box.clientWidth + 1)
   .map((box) => box.textContent.slice(0, 80))"""
 
@@ -49,21 +56,23 @@ LABELS_OFF_THE_PAGE = """[...document.querySelectorAll(".lb-scene text")]
     "path", [*PAGES, "genindex.html", "figures/06-descent/descent.html", "search.html?q=odds"]
 )
 def test_axe_finds_nothing_in_light_or_dark_and_the_page_fits_a_phone(visit, path):
-    page = visit(path, reader="skimmer", script=STILL_FIGURES)
+    page = visit(path, script=STILL_FIGURES)
     expect(page.locator(".lb-picture .lb-scene")).to_have_count(page.locator(".lb-live").count())
     if "search" in path:
         expect(page.locator(".lb-search li p").first).to_be_visible()
     page.add_style_tag(content=AT_ONCE)
     unfold(page)
-    for scheme, rules in RULES.items():
-        page.emulate_media(color_scheme=scheme)
-        expect(page.locator("html")).to_have_attribute("data-theme", scheme)
-        assert not (found := axe_faults(page, **rules)), "\n".join([scheme, *found])
-
     page.set_viewport_size(PHONE["viewport"])
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
     for faults in (CLIPPED_EQUATIONS, CLIPPED_OUTPUTS, SMALL_TEXT, LABELS_OFF_THE_PAGE):
         assert not (found := page.evaluate(faults)), "\n".join(found)
+
+    page.evaluate(PLAIN_FORMULAS)
+    page.set_viewport_size(WIDE)
+    for scheme, rules in RULES.items():
+        page.emulate_media(color_scheme=scheme)
+        expect(page.locator("html")).to_have_attribute("data-theme", scheme)
+        assert not (found := axe_faults(page, **rules)), "\n".join([scheme, *found])
     assert page.faults == []
 
 
@@ -85,7 +94,7 @@ def test_a_finger_drags_a_handle_and_not_the_page(visit):
 
 
 def test_nothing_plays_by_itself(visit):
-    page = visit(DESCENT, reader="regular")
+    page = visit(DESCENT)
     live_figures(page)
     before = page.locator(".lb-picture .lb-readout").all_inner_texts()
     page.wait_for_timeout(1000)

@@ -43,7 +43,7 @@ window.Worker = class extends Worker {
     "path", [path for path in NOTEBOOKS if any(page_cells(path))], ids=lambda path: path.stem
 )
 def test_every_cell_gives_the_text_that_its_notebook_stores(visit, path):
-    page = visit(f"chapters/{path.stem}.html", reader="runner", script=STILL_FIGURES + LISTEN)
+    page = visit(f"chapters/{path.stem}.html", script=STILL_FIGURES + LISTEN)
     unfold(page)
     stored, cells = nbformat.read(path, 4).cells, list(page_cells(path))
     expect(page.locator(".lb-elsewhere")).to_have_count(sum(bool(cell.lacks) for cell in cells))

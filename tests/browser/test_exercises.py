@@ -70,7 +70,7 @@ def test_every_printable_key_reaches_the_editor_and_the_box(visit):
 @in_both
 @pytest.mark.parametrize("chapter", ["01-probability", "07-stochastic"])
 def test_a_chapters_solutions_pass_when_they_are_typed(visit, chapter):
-    page = visit(f"chapters/{chapter}.html", reader="student", script=STILL_FIGURES)
+    page = visit(f"chapters/{chapter}.html", script=STILL_FIGURES)
     for key, exercise in exercises().items():
         if key[2:4] == chapter[:2]:
             place = find(page, key)
@@ -105,7 +105,7 @@ def test_feedback_is_text_and_says_when_it_is_out_of_date(visit):
 
 
 def test_runaway_code_is_stopped_and_spoils_nothing(visit):
-    page = visit(DESCENT, reader="regular")
+    page = visit(DESCENT)
     figures, place = live_figures(page), find(page, "ch06.descent")
     for code, words in (
         ("while True: pass", "Stopped after 5 seconds"),

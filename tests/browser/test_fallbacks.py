@@ -53,7 +53,7 @@ def test_a_chapter_works_in_another_sites_frame(visit, address, tmp_path):
         f'<iframe src="{address}{FIRST}" width="1000" height="800"></iframe>'
     )
     with serving(tmp_path) as course:
-        page = visit(course.replace("127.0.0.1", "localhost"))
+        page = visit(course.replace("127.0.0.1", "localhost"), reader=None)
         frame = page.frame_locator("iframe")
         expect(frame.locator(".lb-live")).to_have_count(1)
         [figure] = live_figures(frame)
@@ -71,7 +71,7 @@ def test_figures_and_exercises_run_without_the_newest_features(visit, altered_si
     folder, address = altered_site
     for worker in (folder / "_static" / "live").glob("*worker.js"):
         worker.write_bytes(OLD_BROWSER.encode() + worker.read_bytes())
-    page = visit(address + DESCENT, script=OLD_BROWSER)
+    page = visit(address + DESCENT, reader=None, script=OLD_BROWSER)
     assert work_every_control(live_figures(page)[0]) == 5
     write(find(page, "ch06.safe_step"), "1/6")
     expect(check(find(page, "ch06.safe_step"))).to_contain_text("Right")
@@ -82,7 +82,7 @@ def test_one_tabs_failed_download_leaves_the_others_live(visit, altered_site):
     folder, address = altered_site
     readers = folder / "_static" / "live" / "readers.bin"
     aside = readers.rename(folder / "aside")
-    first = visit(address + FIRST)
+    first = visit(address + FIRST, reader=None)
     [figure] = live_figures(first)
     with first.context.new_page() as second:
         second.goto(address + TABLE)
@@ -95,7 +95,7 @@ def test_one_tabs_failed_download_leaves_the_others_live(visit, altered_site):
 
 def test_every_tab_says_so_when_python_is_lost(visit, browser, altered_site):
     address = altered_site[1]
-    first = visit(address + FIRST)
+    first = visit(address + FIRST, reader=None)
     with first.context.new_page() as second:
         second.goto(address + FIRST)
         assert live_figures(first) and live_figures(second)
@@ -108,7 +108,7 @@ def test_every_tab_says_so_when_python_is_lost(visit, browser, altered_site):
 
 
 def test_a_figure_that_cannot_be_shown_is_not_called_live(visit):
-    page = visit(FIRST, reader="regular", script="delete HTMLTemplateElement.prototype.content")
+    page = visit(FIRST, script="delete HTMLTemplateElement.prototype.content")
     expect_still(page, "could not show it")
 
 
@@ -116,7 +116,7 @@ def test_scripts_that_do_not_load_leave_a_message(visit, altered_site):
     folder, address = altered_site
     for name in ("figures.js", "exercises.js"):
         (folder / "_static" / "live" / name).unlink()
-    page = visit(address + FIRST)
+    page = visit(address + FIRST, reader=None)
     expect_still(page, "This figure stays as a picture")
     expect(page.get_by_text("This exercise cannot be checked")).to_have_count(4)
 
@@ -143,7 +143,7 @@ def test_a_page_with_no_live_figure_loads_no_python(visit):
 def test_a_runtime_that_fails_to_load_leaves_the_picture_and_a_message(visit, altered_site, file):
     folder, address = altered_site
     (folder / "_static" / "live" / file).unlink()
-    expect_still(visit(address + FIRST))
+    expect_still(visit(address + FIRST, reader=None))
 
 
 def test_a_callback_that_raises_leaves_the_picture_and_a_message(visit, altered_site):
@@ -156,7 +156,7 @@ def test_a_callback_that_raises_leaves_the_picture_and_a_message(visit, altered_
     # The page's head repeats the first figure's settings, so that Python can begin on it early.
     html = html.replace("&#34;", "&quot;").replace(settings, broken)
     (folder / DESCENT).write_text(html, encoding="utf-8")
-    figure = live_figures(visit(address + DESCENT))[0]
+    figure = live_figures(visit(address + DESCENT, reader=None))[0]
     figure.get_by_role("checkbox").check()
     figure.get_by_role("checkbox").uncheck()
     expect(figure.locator(".lb-error")).to_contain_text("could not be drawn")

@@ -49,7 +49,7 @@ VISITS += [("firefox", name) for name in ("06-descent", "11-l1-or-l2", "17-your-
 
 @pytest.mark.parametrize(("engine", "chapter"), VISITS)
 def test_every_control_works_and_a_link_gives_another_reader_the_same_picture(visit, chapter):
-    page = visit(f"chapters/{chapter}.html", reader="regular")
+    page = visit(f"chapters/{chapter}.html")
     figures = live_figures(page)
     assert figures
     for position, figure in enumerate(figures):
@@ -82,7 +82,7 @@ def test_every_control_works_and_a_link_gives_another_reader_the_same_picture(vi
     ids=["percent", "minus"],
 )
 def test_a_value_is_typed_as_it_is_shown(visit, page, figure, label, typed, shown, setting):
-    place = live_figures(visit(f"chapters/{page}.html", reader="regular"))[-1]
+    place = live_figures(visit(f"chapters/{page}.html"))[-1]
     type_value(place, label, typed)
     expect(readout(place)).to_have_text("".join(figure.scene(**setting).readout))
     value_box(place, label).click()  # which selects the last value, so that this one replaces it
@@ -93,7 +93,7 @@ def test_a_value_is_typed_as_it_is_shown(visit, page, figure, label, typed, show
 
 @in_both
 def test_moves_made_before_python_has_started_are_all_drawn(visit):
-    figure = visit(DESCENT).locator(".lb-live").first
+    figure = visit(DESCENT, reader=None).locator(".lb-live").first
     type_value(figure, "step α", 0.123)
     slider = figure.get_by_role("slider", name="step α")
     for key in ("Home", "ArrowRight", "ArrowRight"):
@@ -107,7 +107,7 @@ def test_moves_made_before_python_has_started_are_all_drawn(visit):
 
 @in_both
 def test_the_mouse_drags_a_slider_and_play_starts_again_from_a_finished_run(visit):
-    page = visit(DESCENT, reader="regular")
+    page = visit(DESCENT)
     figure = live_figures(page)[1]
     figure.get_by_role("button", name="Play or pause").click()
     expect(readout(figure)).not_to_contain_text("Step 500")

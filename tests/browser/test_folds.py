@@ -37,7 +37,7 @@ def test_a_search_opens_the_section_that_has_its_words(visit):
 
 def test_a_link_to_a_folded_figure_shows_it_with_its_settings(visit):
     link = urlencode({"figure": "one_pass", "settings": json.dumps({"shown": 40})})
-    page = visit(f"{PAGE}#{link}", reader="regular")
+    page = visit(f"{PAGE}#{link}")
     figure = page.locator("#one-pass-in-order .lb-live")
     expect(readout(figure)).to_contain_text("Step 40", timeout=90_000)
     expect(figure).to_be_in_viewport()

@@ -32,7 +32,7 @@ def expect_sentence(figure, sentence):
 
 @in_both
 def test_every_key_types_even_before_python_starts_and_the_sentence_stays_text(visit):
-    page = visit(TEXT)
+    page = visit(TEXT, reader=None)
     figure = page.locator(".lb-live")
     box = figure.get_by_role("textbox", name="type here")
     retype(box, "Anne at Bath")
@@ -77,7 +77,7 @@ def test_the_last_exercise_runs_what_the_reader_wrote_in_chapter_5(visit):
 )
 def test_a_figure_fetches_only_the_data_that_it_uses(visit, path, wanted):
     # With no shared worker, the page sees what the figures' Python fetches too.
-    page, fetched = visit(PLAIN, script="delete window.SharedWorker"), []
+    page, fetched = visit(PLAIN, reader=None, script="delete window.SharedWorker"), []
     page.context.on("request", lambda request: fetched.append(request.url))
     page.goto(page.url.replace(PLAIN, path))
     live_figures(page)

@@ -38,7 +38,7 @@ def shared_workers(page):
 
 
 def test_the_landing_pages_first_screen_is_live_and_its_python_serves_chapter_1(visit):
-    page = visit("index.html")
+    page = visit("index.html", reader=None)
     [figure] = live_figures(page)
     expect(figure.locator(".lb-picture .lb-plot")).to_be_in_viewport(ratio=1)
     assert work_every_control(figure) == 3

@@ -27,7 +27,7 @@ def test_the_link_reaches_the_clipboard(visit):
 
 @in_both
 def test_a_move_after_copy_link_clears_the_message_and_survives_a_reload(visit):
-    page = visit(DESCENT, reader="regular")
+    page = visit(DESCENT)
     figure = live_figures(page)[0]
     copy_link(figure)
     type_value(figure, "step α", 0.1)
@@ -43,7 +43,7 @@ def test_a_move_after_copy_link_clears_the_message_and_survives_a_reload(visit):
 def test_a_link_from_the_first_release_opens(visit):
     settings = '{"step":0.10000000000000003,"start":[4.2,-1.5],"shown":37}'
     link = f"{DESCENT}#figure=descent&settings={quote(settings)}"
-    figure = live_figures(visit(link, reader="regular"))[0]
+    figure = live_figures(visit(link))[0]
     expected = descent.scene(step=0.1, start=(4.2, -1.5), shown=37)
     expect(readout(figure)).to_have_text("".join(expected.readout))
 
@@ -51,14 +51,14 @@ def test_a_link_from_the_first_release_opens(visit):
 @pytest.mark.parametrize("settings", ['{"standardise":true,"<b>":1}', "{cut off"])
 def test_a_bad_link_gives_the_defaults_and_a_message(visit, settings):
     link = f"{DESCENT}#figure=descent&settings={quote(settings)}"
-    figure = live_figures(visit(link, reader="regular"))[0]
+    figure = live_figures(visit(link))[0]
     expect(figure.locator(".lb-error")).to_contain_text("settings were not used")
     expect(figure.locator(".lb-error b")).to_have_count(0)
     expect(readout(figure)).to_have_text("".join(descent.scene().readout))
 
 
 def test_the_saved_svg_shows_the_present_settings(visit):
-    page = visit(DESCENT, reader="regular")
+    page = visit(DESCENT)
     figure = live_figures(page)[0]
     type_value(figure, "step α", 0.1)
     with page.expect_download() as download:

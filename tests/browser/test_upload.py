@@ -27,7 +27,7 @@ CSV = "\n".join(";".join(map(str, row)).replace(".", ",") for row in ROWS).encod
 
 @pytest.fixture
 def figure(visit):
-    return live_figures(visit("chapters/analyse.html", reader="regular"))[0]
+    return live_figures(visit("chapters/analyse.html"))[0]
 
 
 def upload(figure, name, data):
@@ -174,9 +174,7 @@ def test_a_report_file_opens_with_no_other_request(figure, tmp_path):
 def test_a_link_to_chapter_17s_figure_sets_the_controls(visit):
     choices = {"name": "penguins.csv", "target": "sex", "positive": "female", "drop": ["species"]}
     settings = quote(json.dumps(choices | {"more": "--categorical year"}))
-    page = visit(
-        f"chapters/17-your-data.html#figure=your_table&settings={settings}", reader="regular"
-    )
+    page = visit(f"chapters/17-your-data.html#figure=your_table&settings={settings}")
     [figure] = live_figures(page)
     expect(figure.get_by_label("Role of year")).to_have_value("categorical")
     expect(figure.get_by_label("Event", exact=True)).to_have_value("female")

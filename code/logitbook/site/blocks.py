@@ -27,6 +27,9 @@ def mark_blocks(_: Sphinx, doctree: nodes.document, _page: str) -> None:
         elif _heading(section) == "Where it goes wrong":
             for paragraph in filter(_lead, section.children):
                 paragraph["classes"].append("lb-pitfall")
+    for printed in doctree.findall(nodes.literal_block):
+        if "stream" in printed["classes"] and re.search(r"(?m)^.{44,}\S  +\S", printed.astext()):
+            printed.parent["classes"].append("lb-aligned")  # wider than a phone, and in columns
     for italic in doctree.findall(nodes.emphasis):
         if italic.astext().startswith("About ") and italic.astext() == italic.parent.astext():
             italic["classes"].append("lb-needs")  # the reading time, and what to know first

@@ -3,6 +3,7 @@
 import json
 import os
 import posixpath
+import re
 import shutil
 import tempfile
 from collections.abc import Iterable, Iterator
@@ -19,6 +20,8 @@ NAME = "logitbook.pdf"
 _SHEET = Path(__file__).parent / "theme" / "print.css"
 _SOLUTIONS = "Hints and solutions"
 _FOLIO = "<b>000</b>"  # a page number that is not yet known
+# What is hidden takes its room, but no time to draw.
+_TITLES_ONLY = "<style>body { visibility: hidden } h1 { visibility: visible }</style>"
 
 
 def write_pdf(site: Path, browser: str) -> Path:
@@ -27,7 +30,7 @@ def write_pdf(site: Path, browser: str) -> Path:
     # The browser's helpers may outlive it, and Windows cannot delete a file that they hold open.
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         # A browser cannot number a contents itself, so a first printing finds the pages.
-        draft = PdfReader(_printed(book, browser, Path(scratch)))
+        draft = PdfReader(_printed(book + _TITLES_ONLY, browser, Path(scratch)))
         _title, _contents, *starts = (item for item in draft.outline if not isinstance(item, list))
         for start in starts:
             folio = (draft.get_destination_page_number(start) or 0) + 1
@@ -105,7 +108,11 @@ def _running_heads(book: str, titles: Iterable[str]) -> Iterator[str]:
 
 
 def _read(path: Path) -> BeautifulSoup:
-    return BeautifulSoup(path.read_text(encoding="utf-8"), "html.parser")
+    """The page, without each formula's unseen copy for screen readers."""
+    html = re.sub(
+        r'(?s)<span class="katex-mathml">.*?</math></span>', "", path.read_text(encoding="utf-8")
+    )
+    return BeautifulSoup(html, "html.parser")
 
 
 def _relink(article: Tag, name: str) -> None:

@@ -33,13 +33,15 @@ def paragraph(words: str, kind: str = "lb-small") -> str:
 def table(title: str, header: Sequence[str], lines: Iterable[Line], note: str = "") -> str:
     """A table with a journal's three rules, its title above and its note below."""
     *body, last = lines
-    head = _row(header, "col", _RULE.format("top") + _RULE.format("bottom"))
-    rows = "".join(_row(cells, "row", "", indented) for cells, indented in body)
-    rows += _row(last.cells, "row", _RULE.format("bottom"), last.indented)
+    head = _row(header, (), _RULE.format("top") + _RULE.format("bottom"))
+    rows = "".join(_row(cells, header, "", indented) for cells, indented in body)
+    rows += _row(last.cells, header, _RULE.format("bottom"), last.indented)
+    kind = ' class="lb-long"' if len(header) > 3 else ""
     return (
         f'<div class="lb-grid"><p class="lb-heading"><b>{text(title)}</b></p>'
         f'<div class="lb-scroll" tabindex="0" role="group" aria-label="{text(title)}">'
-        f'<table cellpadding="5" cellspacing="0" width="100%" style="border-collapse:collapse">'
+        f'<table{kind} cellpadding="5" cellspacing="0" width="100%" '
+        'style="border-collapse:collapse">'
         f"<thead>{head}</thead><tbody>{rows}</tbody>"
         f"</table></div>{paragraph(note)}</div>"
     )
@@ -58,14 +60,18 @@ def _with_minus(cell: str) -> str:
     return re.sub(r"(?<![^ (])-", "−", cell)
 
 
-def _row(cells: Sequence[str], scope: str, rules: str, indented: bool = False) -> str:
+def _row(cells: Sequence[str], header: Sequence[str], rules: str, indented: bool = False) -> str:
+    """A row under this header. With none, it is the header."""
     name, *rest = map(text, cells)
     name = "&nbsp;" * 4 + name if indented else name
     left, right = (_CELL.format(side) + rules for side in ("left", "right"))
-    weight = ";font-weight:normal" if scope == "row" else ""
+    scope, weight = ("row", ";font-weight:normal") if header else ("col", "")
     first = f'<th scope="{scope}" style="{left}{weight}">{name}</th>'
     first = first if name else f'<td style="{left}"></td>'
-    if scope == "col":
+    if header:  # A phone has no room for columns, and names each cell.
+        named = zip(map(text, header[1:]), rest, strict=True)
+        rest = [f'<td nowrap style="{right}" data-name="{top}">{cell}</td>' for top, cell in named]
+    else:
+        rest = [f'<th scope="col" style="{right}">{cell}</th>' for cell in rest]
         rest = [cell.replace("95% CI", "95%&nbsp;CI") for cell in rest]
-        return f"<tr>{first}{''.join(f'<th scope=col style={right!r}>{c}</th>' for c in rest)}</tr>"
-    return f"<tr>{first}{''.join(f'<td nowrap style={right!r}>{c}</td>' for c in rest)}</tr>"
+    return f"<tr>{first}{''.join(rest)}</tr>"
