@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 NOTEBOOKS ?= chapters/*.ipynb
 
-# Or every chapter's kernel would compile the library afresh.
+# pip compiles nothing, which halves its time, so Python must keep what it compiles on import.
 unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: book test test-pytorch lint outputs bench
@@ -37,15 +37,15 @@ bench: .venv/dev .venv/bench
 	$(BIN)/python code/benchmarks/starts.py _build/html
 
 .venv/book: pyproject.toml constraints.txt | $(BIN)/python
-	$(BIN)/python -m pip install --constraint constraints.txt --editable .
+	$(BIN)/python -m pip install --no-compile --constraint constraints.txt --editable .
 	@touch $@
 
 .venv/dev: pyproject.toml constraints.txt | $(BIN)/python
-	$(BIN)/python -m pip install --constraint constraints.txt --editable '.[dev]'
+	$(BIN)/python -m pip install --no-compile --constraint constraints.txt --editable '.[dev]'
 	@touch $@
 
 .venv/bench: pyproject.toml constraints.txt | $(BIN)/python
-	$(BIN)/python -m pip install --constraint constraints.txt --editable '.[bench]'
+	$(BIN)/python -m pip install --no-compile --constraint constraints.txt --editable '.[bench]'
 	@touch $@
 
 .venv/pytorch/ready: tests/pytorch/requirements.txt | $(BIN)/python

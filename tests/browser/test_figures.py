@@ -66,6 +66,7 @@ def test_every_control_works_and_a_link_gives_another_reader_the_same_picture(vi
             copy = live_figures(other)[position]
             assert (drawn(copy), controls(copy)) == (drawn(figure), controls(figure))
             assert other.faults == []
+        page.bring_to_front()  # or Firefox's buttons ignore Enter
         with redrawing(figure):
             tool(figure, "Reset").click()
         assert readout(figure).text_content() == still

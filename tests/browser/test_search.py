@@ -13,6 +13,7 @@ from tests.browser.reader import retype
         ("梯度下降", "6"),
         ("null hypothesis", "12"),
         ("ROC", "13"),
+        ("derivative of sigmoid", "5"),
         ("liklihood", "3"),
         ("gradient decent", "6"),
         ("什么是过拟合", "10"),

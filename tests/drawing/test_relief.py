@@ -28,14 +28,14 @@ def test_each_layer_of_a_map_covers_all_that_is_below_its_level():
 
 @pytest.mark.parametrize(
     ("z", "is_hill", "legends"),
-    [(BOWL, False, ["f ≤ 1", "≤ 2", "≤ 3"]), (4 - BOWL, True, ["f ≥ 3", "≥ 2", "≥ 1"])],
+    [(BOWL, False, ["f ≤ 1", "≤ 3"]), (4 - BOWL, True, ["f ≥ 3", "≥ 1"])],
 )
 def test_a_maps_key_has_the_shades_that_its_layers_add_up_to(z, is_hill, legends):
     areas = [m for m in shaded_map(GRID, GRID, z, [1, 2, 3], "f", is_hill) if isinstance(m, Area)]
     layers, key = areas[:3], areas[3:]
     assert [area(m.x, m.y) for m in layers] == pytest.approx(np.pi * np.arange(1, 4), rel=0.002)
     assert [entry.legend for entry in key] == legends
-    through = [np.prod([1 - layer.opacity for layer in layers[k:]]) for k in range(3)]
+    through = [np.prod([1 - layer.opacity for layer in layers[k:]]) for k in (0, 2)]
     assert [1 - entry.opacity for entry in key] == pytest.approx(through)
 
 

@@ -30,7 +30,7 @@ def shaded_map(
 ) -> list[Mark]:
     """A layer of tint for each level, over all that is below it, or above it on a hill.
 
-    The legend is a key to three of the shades. `name` ends with the function's symbol.
+    The legend is a key to the two extreme shades. `name` ends with the function's symbol.
     """
     levels, clear = sorted(levels, reverse=is_hill), (1 - DEEPEST) ** (1 / len(levels))
     spans = [(level, np.inf) if is_hill else (-np.inf, level) for level in levels]
@@ -44,7 +44,7 @@ def shaded_map(
             opacity=1 - clear ** (len(levels) - k),
             legend=f"{'≥' if is_hill else '≤'} {number(levels[k], '.3g')}",
         )
-        for k in sorted({0, len(levels) // 2, len(levels) - 1})
+        for k in sorted({0, len(levels) - 1})
     ]
     key[0] = replace(key[0], legend=f"{name} {key[0].legend}", term=name.split()[-1])
     return [*layers, lines, *key]

@@ -10,7 +10,7 @@ from logitbook.optimizers import Batch
 def progressive_loss(
     loss: DataLoss, iterates: Iterable[Vector], batches: Sequence[Batch]
 ) -> tuple[float, Vector]:
-    """The mean loss of the rows, each judged before it is learned from, and the last theta."""
+    """The rows' mean loss, each judged before it is learned from, and the last theta."""
     thetas, total = iter(iterates), 0.0
     for rows in batches:
         # An optimizer yields its start first, so this theta has not seen these rows.

@@ -4,6 +4,7 @@ The chapters' Markdown is plain, so the kinds are known by the pattern of docs/w
 """
 
 import re
+from html import unescape
 
 from docutils import nodes
 from sphinx.application import Sphinx
@@ -25,11 +26,11 @@ def mark_blocks(_: Sphinx, doctree: nodes.document, _page: str) -> None:
         elif _heading(section) == "Summary" and section.parent.parent is doctree:
             section["classes"].append("lb-summary")
         elif _heading(section) == "Where it goes wrong":
-            for paragraph in filter(_lead, section.children):
-                paragraph["classes"].append("lb-pitfall")
+            _box_pitfalls(section)
     for printed in doctree.findall(nodes.literal_block):
-        if "stream" in printed["classes"] and re.search(r"(?m)^.{44,}\S  +\S", printed.astext()):
-            printed.parent["classes"].append("lb-aligned")  # wider than a phone, and in columns
+        is_text = "stream" in printed["classes"] or printed.get("language") == "text"
+        if is_text and re.search(r"(?m)^.{44,}\S  +[^\s#]", printed.astext()):
+            printed["classes"].append("lb-aligned")  # wider than a phone, and in columns
     for italic in doctree.findall(nodes.emphasis):
         if italic.astext().startswith("About ") and italic.astext() == italic.parent.astext():
             italic["classes"].append("lb-needs")  # the reading time, and what to know first
@@ -68,6 +69,32 @@ def _box_exercises(section: nodes.section) -> None:
         if re.match(r"\d+\. ", _lead(child)):
             section += (box := nodes.container(classes=["lb-problem"]))
         box += child
+
+
+def _box_pitfalls(section: nodes.section) -> None:
+    """Box each paragraph that starts in bold, with an equation that ends it and what follows."""
+    children, section[:] = list(section.children), []
+    box: nodes.Element = section
+    for child in children:
+        is_remark = isinstance(child, nodes.paragraph) and isinstance(box[-1], nodes.math_block)
+        if _lead(child):
+            section += (box := nodes.container(classes=["lb-pitfall"]))
+        elif not (is_remark or isinstance(child, nodes.math_block)):
+            box = section
+        box += child
+
+
+def with_hanging_lines(body: str) -> str:
+    """The page, in which a long line of code wraps to the right of its own indentation."""
+
+    def hung(line: str) -> str:
+        text = unescape(re.sub("<[^>]*>", "", line))
+        indent = len(text) - len(text.lstrip(" "))
+        is_long = indent and len(text) > 36
+        return f'<span class="lb-line" style="--indent:{indent}">{line}</span>' if is_long else line
+
+    listing = r'(?s)(class="highlight-i?python3? [^>]*><div class="highlight"><pre>)(.*?)(?=</pre>)'
+    return re.sub(listing, lambda code: code[1] + "\n".join(map(hung, code[2].split("\n"))), body)
 
 
 def _html(text: str) -> nodes.raw:

@@ -144,8 +144,12 @@ def _reason(latex: str, builder: Builder, page: str) -> str:
             f'<a href="{builder.get_relative_uri(page, home)}#equation-{label[1]}">({number})</a>'
         )
 
+    def formula(part: str) -> str:
+        # As text, a dagger stays on the line of the word before it.
+        return "†" if part.strip() == r"^\dagger" else part.strip() and _typeset(part, page)
+
     pieces = _WORDS.split(latex)
-    pieces[::2] = [part.strip() and _typeset(part, page) for part in pieces[::2]]
+    pieces[::2] = map(formula, pieces[::2])
     pieces[1::2] = [_LABEL.sub(numbered, escape(words)) for words in pieces[1::2]]
     return "".join(pieces)
 

@@ -11,7 +11,7 @@ from typing import Any
 from docutils import nodes
 from sphinx.application import Sphinx
 
-from logitbook.site import contents, landing, maths, previews
+from logitbook.site import blocks, contents, landing, maths, previews
 from logitbook.site.glossary import terms
 from logitbook.site.search import write_index
 
@@ -24,6 +24,7 @@ def fill_context(
     """Finish the page's body, and say which scripts it needs."""
     body = landing.filled(app, context.get("body", ""))
     body = maths.coloured(body + previews.templates(app, page, body))
+    body = blocks.with_hanging_lines(body)
     first = _recipe(body)
     bundles = ["figures"] if first else []
     context.update(

@@ -28,11 +28,14 @@ def _sections() -> Iterator[str]:
         module = importlib.import_module(f"logitbook.{name}")
         yield f"## {module.__name__}"
         yield _prose(module)
-        for title in getattr(module, "__all__", None) or _own(module, module.__name__):
-            member = getattr(module, title)
-            if inspect.isfunction(member) or inspect.isclass(member):
-                yield f"### {title}"
-                yield from _entry(title, member)
+        titles = getattr(module, "__all__", None) or _own(module, module.__name__)
+        members = {title: getattr(module, title) for title in titles}
+        functions = [title for title in titles if inspect.isfunction(members[title])]
+        classes = [title for title in titles if inspect.isclass(members[title])]
+        classes.sort(key=lambda title: issubclass(members[title], BaseException))
+        for title in (*functions, *classes):
+            yield f"### {title}"
+            yield from _entry(title, members[title])
 
 
 def _own(owner: Any, module: str) -> list[str]:
@@ -54,6 +57,8 @@ def _entry(title: str, member: Any) -> Iterator[str]:
         lines = []
         for name in parts:
             part = getattr(member, name)
+            if getattr(part, "__name__", "") == "_refuse":
+                continue
             call = "" if isinstance(part, property) else _parameters(part)
             lines.append(f"- `.{name}{call}` {' '.join(_prose(part).split())}")
         yield "\n".join(lines)

@@ -9,7 +9,6 @@ import { classHighlighter } from "@lezer/highlight";
 import { element } from "./dom.js";
 
 export const PYTHON = [keymap.of([indentWithTab]), python(), indentUnit.of("    "), indentOnInput(), syntaxHighlighting(classHighlighter)];
-export const PLAIN = [EditorView.lineWrapping];
 
 const marking = StateEffect.define();
 const faultyLine = StateField.define({
@@ -23,7 +22,7 @@ const faultyLine = StateField.define({
   provide: (field) => EditorView.decorations.from(field),
 });
 
-/** `language` is PYTHON or PLAIN. Shift+Enter and Ctrl+Enter `submit`, and the reader's typing calls `changed`. */
+/** `language` is PYTHON, or [] for plain text. Shift+Enter and Ctrl+Enter `submit`, and the reader's typing calls `changed`. */
 export function editor(language, label, changed, submit) {
   const parent = element("div", { className: "lb-editor" });
   const keys = ["Shift-Enter", "Ctrl-Enter", "Cmd-Enter"].map((key) => ({ key, run: () => (submit(), true) }));
@@ -32,7 +31,7 @@ export function editor(language, label, changed, submit) {
     parent,
     extensions: [
       [keymap.of(keys), language, keymap.of([...defaultKeymap, ...historyKeymap])],
-      [history(), lineNumbers(), bracketMatching(), faultyLine],
+      [history(), lineNumbers(), EditorView.lineWrapping, bracketMatching(), faultyLine],
       EditorView.contentAttributes.of({ "aria-label": label, tabindex: 0 }),
       EditorView.updateListener.of(({ transactions }) => transactions.some(typed) && changed()),
     ],

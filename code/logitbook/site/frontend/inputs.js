@@ -1,7 +1,7 @@
 // The places to put an answer. Each gives its element, and gets and sets the answer as text.
 
 import { element, helpLink } from "./dom.js";
-import { editor, PLAIN, PYTHON } from "./editor.js";
+import { editor, PYTHON } from "./editor.js";
 import { Preview } from "./preview.js";
 
 const helpLine = (...words) => element("p", { className: "lb-help" }, ...words);
@@ -16,7 +16,7 @@ function derivation({ key, names }, changed, submit) {
   const help = `Type one step to a line, in plain text, with these names: ${names}. Shift+Enter checks.`;
   const preview = new Preview(key);
   const typeset = () => preview.show(box.get());
-  const box = editor(PLAIN, `Your derivation. ${help}`, () => (changed(), typeset()), submit);
+  const box = editor([], `Your derivation. ${help}`, () => (changed(), typeset()), submit);
   // Nothing is typeset, and so nothing is downloaded, until the reader comes here.
   box.element.addEventListener("focusin", typeset);
   const more = helpLink("derivations", "How to type mathematics");

@@ -7,7 +7,7 @@ const { pages, terms } = window.logitbookIndex;
 const SMALL = new Set("a an and are do does for how i in is it not of on or the to what when why with".split(" "));
 // Where the book prefers another word to the one that a reader may bring.
 const OURS = { derivative: "slope", sample: "row", observation: "row", example: "row", cost: "loss", big: "large" };
-const EXCERPT = 220; // characters
+const [EXCERPT, CLOSE] = [220, 24]; // characters
 
 const escaped = (text) => text.replace(/[.*+?^${}()|[\]\\]/g, "\\$&");
 const atWordStart = (words, flags = "") => new RegExp(`(?<![\\p{L}\\p{N}])(?:${words.map(escaped).join("|")})`, `iu${flags}`);
@@ -48,6 +48,12 @@ function respelt(query) {
   });
 }
 
+/** The places in the text at which all of several words stand close together. */
+function together(text, [first, ...others]) {
+  const isClose = (at) => others.every((word) => text.slice(Math.max(0, at - CLOSE), at + CLOSE).search(word) >= 0);
+  return others.length ? [...text.matchAll(first)].map(({ index }) => index).filter(isClose) : [];
+}
+
 function search(query) {
   const all = stems(query);
   const words = all.some((word) => !SMALL.has(word)) ? all.filter((word) => !SMALL.has(word)) : all;
@@ -61,7 +67,10 @@ function search(query) {
       // A query that asks more than the term must find its other words there too.
       const isTaught = term?.page === name && (hasAll || !asksMore);
       const taught = isTaught ? (asksMore ? 4 : 100) * (1 + (term.anchor === `#${anchor}`)) + atWordStart(term.names).test(text) : 0;
-      return { anchor, heading, text, score: taught + (hasAll ? found + 3 * text.toLowerCase().includes(query) : 0) };
+      const close = hasAll ? together(text, patterns) : [];
+      const phrase = 3 * text.toLowerCase().includes(query) + (close.length && 7 + Math.log(close.length));
+      const weight = /^(Exercises|Summary)$/.test(heading) ? 0.7 : 1; // they only use what is taught above
+      return { anchor, heading, text, at: close[0], score: weight * (taught + (hasAll ? found + phrase : 0)) };
     });
     const [best] = rated.sort((a, b) => b.score - a.score);
     // The appendices mention everything, and teach little of it.
@@ -70,8 +79,8 @@ function search(query) {
   return { term, results: results.sort((a, b) => b.score - a.score), marked: [...words, ...words.flatMap((word) => (Object.hasOwn(OURS, word) ? OURS[word] : [])), ...(term?.names ?? [])] };
 }
 
-function excerpt(text, words) {
-  const from = text.lastIndexOf(" ", Math.max(0, text.search(atWordStart(words)) - 60)) + 1;
+function excerpt(text, words, at = text.search(atWordStart(words))) {
+  const from = text.lastIndexOf(" ", Math.max(0, at - 60)) + 1;
   const part = text.slice(from, from + EXCERPT);
   const whole = from + EXCERPT < text.length ? `${part.slice(0, part.lastIndexOf(" "))} …` : part;
   const pieces = whole.split(new RegExp(`(${atWordStart(words).source}\\p{L}*)`, "iu"));
@@ -88,12 +97,12 @@ function show() {
   const meaning = term ? [element("b", {}, term.names[0]), ` (${term.chinese[0]}). ${term.meaning} `] : [];
   status.replaceChildren(...meaning, query && element("small", {}, count));
   list.replaceChildren(
-    ...results.map(({ name, title, anchor, heading, text }) =>
+    ...results.map(({ name, title, anchor, heading, text, at }) =>
       element(
         "li",
         {},
         element("a", { href: `${name}.html#${anchor}` }, title, heading === title ? "" : element("small", {}, heading)),
-        element("p", {}, ...excerpt(text, marked)),
+        element("p", {}, ...excerpt(text, marked, at)),
       ),
     ),
   );

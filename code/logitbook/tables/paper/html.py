@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from html import escape
+from itertools import pairwise
 from typing import NamedTuple
 
 from logitbook.tables.grids import Grid
@@ -60,6 +61,14 @@ def _with_minus(cell: str) -> str:
     return re.sub(r"(?<![^ (])-", "−", cell)
 
 
+def _full_names(header: Sequence[str]) -> list[str]:
+    """All but the first column's. A name that recurs takes a word from its left: "Crude p"."""
+    return [
+        f"{left.partition(' ')[0]} {name}" if header.count(name) > 1 else name
+        for left, name in pairwise(header)
+    ]
+
+
 def _row(cells: Sequence[str], header: Sequence[str], rules: str, indented: bool = False) -> str:
     """A row under this header. With none, it is the header."""
     name, *rest = map(text, cells)
@@ -69,7 +78,7 @@ def _row(cells: Sequence[str], header: Sequence[str], rules: str, indented: bool
     first = f'<th scope="{scope}" style="{left}{weight}">{name}</th>'
     first = first if name else f'<td style="{left}"></td>'
     if header:  # A phone has no room for columns, and names each cell.
-        named = zip(map(text, header[1:]), rest, strict=True)
+        named = zip(map(text, _full_names(header)), rest, strict=True)
         rest = [f'<td nowrap style="{right}" data-name="{top}">{cell}</td>' for top, cell in named]
     else:
         rest = [f'<th scope="col" style="{right}">{cell}</th>' for cell in rest]
