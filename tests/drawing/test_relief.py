@@ -28,7 +28,7 @@ def test_each_layer_of_a_map_covers_all_that_is_below_its_level():
 
 @pytest.mark.parametrize(
     ("z", "is_hill", "legends"),
-    [(BOWL, False, ["f ≤ 1", "≤ 3"]), (4 - BOWL, True, ["f ≥ 3", "≥ 1"])],
+    [(BOWL, False, ["low f (1)", "high (3)"]), (4 - BOWL, True, ["high f (3)", "low (1)"])],
 )
 def test_a_maps_key_has_the_shades_that_its_layers_add_up_to(z, is_hill, legends):
     areas = [m for m in shaded_map(GRID, GRID, z, [1, 2, 3], "f", is_hill) if isinstance(m, Area)]

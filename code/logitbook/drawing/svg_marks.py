@@ -76,7 +76,11 @@ def swatch(mark: Mark) -> str:
             sample = replace(mark, x0=0, y0=0.5, x1=1, y1=0.5)
         case _:
             sample = Boxes(0.1, 0.9, 0.1, 0.9, colour=mark.colour, opacity=mark.opacity)
-    return layers(sample, _UNIT_AXIS, _UNIT_AXIS)[0]
+    drawn = layers(sample, _UNIT_AXIS, _UNIT_AXIS)[0]
+    if isinstance(sample, Boxes) and sample.opacity < 0.2:  # too pale to see without an edge
+        x, y = [0.1, 0.9, 0.9, 0.1, 0.1], [0.1, 0.1, 0.9, 0.9, 0.1]
+        drawn += layers(Line(x, y, colour=mark.colour, width=0.7), _UNIT_AXIS, _UNIT_AXIS)[0]
+    return drawn
 
 
 def _styled(mark: Mark, body: str) -> str:

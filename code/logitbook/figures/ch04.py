@@ -142,7 +142,7 @@ def surfaces(turn: int = -25, tilt: int = 35) -> Scene:
         if runner is LOG:
             marks.append(Line([-1.5, 1.5], 1.85, colour="grey", width=1, dash="dotted"))
             marks.append(Handle(turn / 120, 1.85, "knob", "Turn both surfaces", moves="x"))
-            marks.append(Label(turn / 120, 1.85, "drag to turn", dx=14, dy=-9, colour="grey"))
+            marks.append(Label(turn / 120, 1.85, "turn both", dx=14, dy=-9, colour="grey"))
         panels.append(surface.panel(turn, tilt, *marks, title=runner.name))
     return Scene(
         panels,

@@ -53,7 +53,7 @@ def _terrain() -> list[Mark]:
         *shaded_map(_GRID[0], _GRID[1], _losses(), levels.tolist()),
         Line([MASS.low, MASS.high], 0, colour="grey", width=1),
         Line(0, [BILL.low, BILL.high], colour="grey", width=1),
-        Points(*best.coef, marker="cross", size=4),
+        Points(*best.coef, marker="cross", size=4, legend="no penalty"),
     ]
 
 
@@ -101,10 +101,10 @@ def three_views(strength: float = 10**-0.9, name: str = "L1") -> Scene:
     shape = outline(penalty, w)
     touch = [
         *_terrain(),
-        Area(*shape, colour="purple", legend="the penalty at λ", term="λ"),
+        Area(*shape, colour="purple", legend="its penalty, set by λ", term="λ"),
         Line(*shape, colour="purple"),
         Line(*contours(*_GRID, _losses(), [loss]), colour="green", width=1.5),
-        Points(*w, colour="green", size=4.5),
+        Points(*w, colour="green", size=4.5, legend="the fit"),
     ]
     path = [
         Line(strength, [WEIGHT.low, WEIGHT.high], colour="purple", width=1),
@@ -152,9 +152,9 @@ def shrinking(u: float = 0.7, threshold: float = 1.0) -> Scene:
     ]
     maps: list[Mark] = [
         Line(v, v, colour="grey", width=1.5, dash="dotted", legend="no penalty"),
-        Line(v, ridge.prox(v, 1), colour="gold", width=1.5, dash="dashed", legend="L2"),
+        Line(v, ridge.prox(v, 1), colour="sky", width=1.5, dash="dashed", legend="L2"),
         Line(v, lasso.prox(v, 1), colour="green", width=2.5, legend="L1"),
-        Points(u, scaled, colour="gold", marker="square"),
+        Points(u, scaled, colour="sky", marker="square"),
         Points(u, best, colour="green", size=5),
     ]
     return Scene(

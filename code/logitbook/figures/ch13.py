@@ -91,7 +91,7 @@ def _strip(threshold: float) -> Panel:
 
 def _table(table: Confusion) -> Panel:
     """The confusion matrix, whose rows lie level with the strip's."""
-    marks: list[Mark] = [Boxes([1, 0], [2, 1], [1, 0], [2, 1], colour="purple", opacity=0.14)]
+    marks: list[Mark] = [Boxes([1, 0], [2, 1], [1, 0], [2, 1], colour="grey", opacity=0.18)]
     names = (("rightly cleared", "false alarms"), ("misses", "caught"))
     for (label, flagged), count in np.ndenumerate(table.matrix):
         x, y = flagged + 0.5, 1.5 - label
@@ -108,8 +108,8 @@ def _curve_panels(
     table: Confusion, roc: list[Mark], precision: list[Mark], height: float
 ) -> list[Panel]:
     """Both curves, with a dot on each for this table."""
-    roc = [GUESSING, *roc, Points(table.false_positive_rate, table.recall, size=5)]
-    precision = [*precision, Points(table.recall, table.precision, size=5)]
+    roc = [GUESSING, *roc, Points(table.false_positive_rate, table.recall, colour="purple", size=5)]
+    precision = [*precision, Points(table.recall, table.precision, colour="purple", size=5)]
     return [
         Panel(ALARMS, RECALL, roc, title="ROC curve", width=0.73, height=height),
         Panel(RECALL, PRECISION, precision, title="PR curve", width=0.73, height=height),
@@ -138,7 +138,7 @@ def decisions(threshold: float = 0.5, miss: int = 9, alarm: int = 1) -> Scene:
         Line(rule, [EXCESS.low, EXCESS.high], colour="purple", width=1.5, dash="dashed"),
         Label(rule, 6, "t*", colour="purple", dx=5),
         Line(notches, totals / totals.min(), colour="green"),
-        Points(threshold, excess, size=5),
+        Points(threshold, excess, colour="purple", size=5),
     ]
     roc, precision = _curves()
     return Scene(
@@ -171,6 +171,7 @@ def rarity(share: float = 0.01, threshold: float = 0.5) -> Scene:
     roc, precision = _curves(share)
     before = _curves()[1]
     references: list[Mark] = [
+        Line(np.nan, np.nan, colour="green", legend="this share"),
         Line(before.x, before.y, colour="grey", width=1, legend="test rows"),
         Line([0, 1], share, colour="grey", width=1, dash="dotted", legend="guessing"),
     ]

@@ -29,7 +29,7 @@ def mark_blocks(_: Sphinx, doctree: nodes.document, _page: str) -> None:
             _box_pitfalls(section)
     for printed in doctree.findall(nodes.literal_block):
         is_text = "stream" in printed["classes"] or printed.get("language") == "text"
-        if is_text and re.search(r"(?m)^.{44,}\S  +[^\s#]", printed.astext()):
+        if is_text and len(re.findall(r"(?m)^(?=.{45}).*\S  +\S", printed.astext())) > 2:
             printed["classes"].append("lb-aligned")  # wider than a phone, and in columns
     for italic in doctree.findall(nodes.emphasis):
         if italic.astext().startswith("About ") and italic.astext() == italic.parent.astext():

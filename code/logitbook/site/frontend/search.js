@@ -1,19 +1,19 @@
 // The search page. A term of the glossary leads to the section that teaches it, and then come the
-// pages that have all the query's words, each once. site/search.py writes the index.
+// pages that have most of the query, each once. site/search.py writes the index.
 
 import { element } from "./dom.js";
 
 const { pages, terms } = window.logitbookIndex;
-const SMALL = new Set("a an and are do does for how i in is it not of on or the to what when why with".split(" "));
+const SMALL = new Set("a an and are can do does for how i in is it my not of on or should the to use versus vs what when why with".split(" "));
 // Where the book prefers another word to the one that a reader may bring.
-const OURS = { derivative: "slope", sample: "row", observation: "row", example: "row", cost: "loss", big: "large" };
+const OURS = Object.entries({ derivative: "slope", sample: "row", observation: "row", example: "row", cost: "loss", big: "large", interpret: "mean", multicollinearity: "collinear" });
 const [EXCERPT, CLOSE] = [220, 24]; // characters
 
 const escaped = (text) => text.replace(/[.*+?^${}()|[\]\\]/g, "\\$&");
 const atWordStart = (words, flags = "") => new RegExp(`(?<![\\p{L}\\p{N}])(?:${words.map(escaped).join("|")})`, `iu${flags}`);
 const wordsOf = (text) => text.toLowerCase().match(/[\p{Script=Latin}\p{Script=Greek}\p{N}_]+/gu) ?? [];
-/** Without the endings that a plural or a spelling changes. */
-const stem = (word) => word.replace(/(?<=\w{3})(i[sz](ation|ed?|ing)|e?s)$/, "");
+/** Without the endings that a plural, a tense or a spelling changes. */
+const stem = (word) => word.replace(/(?<=\w{3})(i[sz](ation|ed?|ing)|e?s)$/, "").replace(/(?<=\w{5})(ed?|ing)$/, "");
 const stems = (text) => wordsOf(text).map(stem);
 
 /** The terms that the query holds, the longest first, or else those that hold the query. */
@@ -48,35 +48,48 @@ function respelt(query) {
   });
 }
 
-/** The places in the text at which all of several words stand close together. */
+/** The places in the text at which all of several words stand close together, in one sentence. */
 function together(text, [first, ...others]) {
-  const isClose = (at) => others.every((word) => text.slice(Math.max(0, at - CLOSE), at + CLOSE).search(word) >= 0);
+  const around = (at) => text.slice(Math.max(0, at - CLOSE), at).split(". ").at(-1) + text.slice(at, at + CLOSE).split(". ")[0];
+  const isClose = (at) => others.every((word) => around(at).search(word) >= 0);
   return others.length ? [...text.matchAll(first)].map(({ index }) => index).filter(isClose) : [];
 }
 
-function search(query) {
-  const all = stems(query);
-  const words = all.some((word) => !SMALL.has(word)) ? all.filter((word) => !SMALL.has(word)) : all;
-  const [patterns, [term]] = [words.map((word) => atWordStart([word, ...(Object.hasOwn(OURS, word) ? [OURS[word]] : [])], "g")), termsIn(query)];
-  const asksMore = words.some((word) => !stems(term?.names.join(" ") ?? "").includes(word));
-  const results = Object.entries(pages).flatMap(([name, { title, sections }]) => {
-    const rated = sections.map(([anchor, heading, text]) => {
-      const counts = patterns.map((word) => [heading, title, text].map((part) => part.match(word)?.length ?? 0));
-      const hasAll = counts.length && counts.every((each) => each.some(Boolean));
-      const found = counts.reduce((sum, [a, b, c]) => sum + 4 * Math.sign(a) + 3 * Math.sign(b) + Math.log1p(c), 0);
-      // A query that asks more than the term must find its other words there too.
-      const isTaught = term?.page === name && (hasAll || !asksMore);
-      const taught = isTaught ? (asksMore ? 4 : 100) * (1 + (term.anchor === `#${anchor}`)) + atWordStart(term.names).test(text) : 0;
-      const close = hasAll ? together(text, patterns) : [];
-      const phrase = 3 * text.toLowerCase().includes(query) + (close.length && 7 + Math.log(close.length));
-      const weight = /^(Exercises|Summary)$/.test(heading) ? 0.7 : 1; // they only use what is taught above
-      return { anchor, heading, text, at: close[0], score: weight * (taught + (hasAll ? found + phrase : 0)) };
-    });
-    const [best] = rated.sort((a, b) => b.score - a.score);
-    // The appendices mention everything, and teach little of it.
-    return best?.score ? [{ ...best, name, title, score: best.score / (/^chapters\/[a-eg-z]-/.test(name) ? 3 : 1) }] : [];
+const sum = (numbers) => numbers.reduce((a, b) => a + b, 0);
+const SECTIONS = Object.entries(pages).flatMap(([name, { title, sections }]) =>
+  sections.map(([anchor, heading, text]) => ({ name, title, anchor, heading, text })),
+);
+
+/** Each section, with its `share` of the query's words, in which a rare one counts most, and a `score`. */
+function matched(patterns, query) {
+  const counts = SECTIONS.map(({ heading, title, text }) => patterns.map((word) => [heading, title, text].map((part) => part.match(word)?.length ?? 0)));
+  const rarity = patterns.map((_, k) => Math.log(SECTIONS.length / (5 + counts.filter((each) => each[k].some(Boolean)).length)));
+  return SECTIONS.map((section, i) => {
+    const share = sum(counts[i].map((each, k) => each.some(Boolean) * rarity[k])) / sum(rarity) || 0;
+    const found = sum(counts[i].map(([heading, title, text]) => 4 * Math.sign(heading) + 3 * Math.sign(title) + Math.log1p(text)));
+    const close = share === 1 ? together(section.text, patterns) : [];
+    const phrase = 3 * section.text.toLowerCase().includes(query) + (close.length && 7 + Math.log(close.length));
+    return { ...section, share, at: close[0], score: share < 0.4 ? 0 : share ** 2 * (found + phrase) };
   });
-  return { term, results: results.sort((a, b) => b.score - a.score), marked: [...words, ...words.flatMap((word) => (Object.hasOwn(OURS, word) ? OURS[word] : [])), ...(term?.names ?? [])] };
+}
+
+function search(query) {
+  const typed = wordsOf(query);
+  const words = (typed.every((word) => SMALL.has(word)) ? typed : typed.filter((word) => !SMALL.has(word))).map(stem);
+  const spellings = words.map((word) => [word, ...OURS.filter(([theirs]) => stem(theirs) === word).map(([, ours]) => ours)]);
+  const [term] = termsIn(query);
+  const asksMore = words.some((word) => !stems(term?.names.join(" ") ?? "").includes(word));
+  const rated = matched(spellings.map((each) => atWordStart(each, "g")), query).map((section) => {
+    const { name, anchor, heading, text, share, score } = section;
+    const isTaught = term?.page === name && (share || !asksMore);
+    const taught = isTaught ? (asksMore ? 4 : 100) * (1 + (term.anchor === `#${anchor}`)) + atWordStart(term.names).test(text) : 0;
+    // Exercises, summaries and the appendices mention everything, and teach little of it.
+    const weight = /^chapters\/[a-eg-z]-/.test(name) ? 1 / 3 : /^(Exercises|Summary)$/.test(heading) ? 1 / 2 : 1;
+    return { ...section, score: weight * (score + taught) };
+  });
+  const ranked = rated.filter(({ score }) => score).sort((a, b) => b.score - a.score);
+  const results = ranked.filter((section) => section === ranked.find(({ name }) => name === section.name));
+  return { term, results, marked: [...spellings.flat(), ...(term?.names ?? [])] };
 }
 
 function excerpt(text, words, at = text.search(atWordStart(words))) {
