@@ -91,7 +91,7 @@ class Surface:
     def _bands(self) -> list[tuple[Vector, Vector, Vector]]:
         """The corners of each band between two levels, in tiles so small that none is folded."""
         cuts = pairwise([-np.inf, *self.levels, np.inf])
-        outlines = (band(*self._grid, self.z, low, high, tile=4) for low, high in cuts)
+        outlines = (band(*self._grid, self.z, low, high, tile=5) for low, high in cuts)
         return [(x, y, self._height(x, y)) for x, y in outlines]
 
     @cached_property

@@ -94,9 +94,9 @@ def _at(across: float, up: float, x: str = "x", y: str = "y") -> str:
 def _path(points: Matrix, style: str) -> str:
     drawn = ~np.isnan(points.sum(axis=1))
     joined = np.concatenate([[False], drawn[:-1]])[drawn].tolist()
-    whole = np.rint(points[drawn] * UNITS).astype(int).tolist()
-    steps = [f"{'ML'[on]}{a} {UNITS - b}" for on, (a, b) in zip(joined, whole, strict=True)]
-    return f'<svg {STRETCH}><path d="{"".join(steps)}" {style}/></svg>'
+    whole = np.rint(points[drawn] * UNITS).astype(int) * [1, -1] + [0, UNITS]
+    steps = "".join(["L%d %d" if on else "M%d %d" for on in joined]) % (*whole.ravel().tolist(),)
+    return f'<svg {STRETCH}><path d="{steps}" {style}/></svg>'
 
 
 def _markers(mark: Points, points: Matrix) -> str:

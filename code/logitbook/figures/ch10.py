@@ -101,7 +101,7 @@ def three_views(strength: float = 10**-0.9, name: str = "L1") -> Scene:
     shape = outline(penalty, w)
     touch = [
         *_terrain(),
-        Area(*shape, colour="purple", legend="its penalty, set by λ", term="λ"),
+        Area(*shape, colour="purple", legend="the penalty, set by λ", term="λ"),
         Line(*shape, colour="purple"),
         Line(*contours(*_GRID, _losses(), [loss]), colour="green", width=1.5),
         Points(*w, colour="green", size=4.5, legend="the fit"),

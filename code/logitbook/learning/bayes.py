@@ -5,6 +5,7 @@ X is n x d and holds its own column of ones.
 
 import math
 from collections.abc import Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -39,6 +40,10 @@ class Posterior:
 
     def peak(self) -> Vector:
         """The MAP estimate."""
+        return self._peak.copy()
+
+    @cached_property
+    def _peak(self) -> Vector:
         iterates = newton(self.objective, np.zeros(self.X.shape[1]))
         return minimum(self.objective, iterates, tolerance=1e-12 * max(1, np.abs(self.X).max()))
 

@@ -15,8 +15,8 @@ async function inflate(url) {
 
 /** Unpack a ustar archive. Python's own tarfile, in WebAssembly, takes ten times as long. */
 function unpack(FS, folder, archive) {
-  const bytes = new Uint8Array(archive);
-  const field = (at, length) => new TextDecoder().decode(bytes.subarray(at, at + length)).split("\0")[0];
+  const [bytes, decoder] = [new Uint8Array(archive), new TextDecoder()];
+  const field = (at, length) => decoder.decode(bytes.subarray(at, at + length)).split("\0")[0];
   for (let at = 0; bytes[at]; ) {
     const path = `${folder}/${field(at + 345, 155)}/${field(at, 100)}`;
     const size = parseInt(field(at + 124, 12), 8);

@@ -1,7 +1,11 @@
 """The first Python that the browser runs."""
 
+import gc
 import sys
 from types import ModuleType
+
+# An import makes many objects that last, and looking among them for garbage delays a figure.
+gc.set_threshold(50_000)
 
 # ipywidgets and anywidget import these for features that figures do not use.
 STAND_INS: dict[str, dict[str, object]] = {

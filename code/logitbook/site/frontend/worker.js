@@ -4,6 +4,8 @@ import { install, startPython } from "./interpreter.js";
 
 const shared = "onconnect" in self;
 const QUIET = 300; // ms without a message
+// Later chapters need these, and each takes about as long to load as a figure takes to open.
+const LATER = ["numpy.random", "logitbook.evaluation", "logitbook.inference", "statistics", "argparse, difflib"];
 let python, idle;
 
 /** Take a lock for life, and resolve with its name. Nothing else tells a page that we are gone. */
@@ -14,10 +16,14 @@ function holdLock() {
   });
 }
 
-/** Most later chapters need this, and it takes as long to load as a figure takes to open. */
-function loadRandomWhenIdle() {
+/** One at a time, so that a move never waits long. */
+function importWhenIdle(pyodide) {
   clearTimeout(idle);
-  idle = setTimeout(async () => (await python).runPython("import numpy.random"), QUIET);
+  if (!LATER.length) return;
+  idle = setTimeout(() => {
+    pyodide.runPython(`import ${LATER.shift()}`);
+    importWhenIdle(pyodide);
+  }, QUIET);
 }
 
 function serve(port) {
@@ -38,7 +44,7 @@ function serve(port) {
       return port.postMessage({ id: message.id, error: String(error) }); // other pages carry on
     }
     bridge.receive(JSON.stringify(message));
-    loadRandomWhenIdle();
+    importWhenIdle(await python);
   }
 
   function fail(error) {
