@@ -11,12 +11,7 @@ from logitbook.figures.ch07 import RECIPES, by_epoch, clouds_loss, one_pass, rac
 from logitbook.figures.ch07_sampler import biased, visits
 from logitbook.figures.ch07_tuned import (
     BATCH,
-    FIRST,
-    GRID,
-    SECOND,
-    TABLES,
     descend,
-    losses_on_grid,
     table,
     tuned_race,
 )
@@ -50,13 +45,6 @@ def test_the_mini_batches_run_is_typical_of_its_seeds_and_its_step_is_about_the_
 
     assert 0.5 < gaps(5000, BATCH, MINI).mean() / median(MINI) < 2
     assert median(MINI) < min(median(MINI / 2), median(MINI * 2))
-
-
-@pytest.mark.parametrize("rows", TABLES.values())
-def test_the_map_is_of_the_loss_itself(rows):
-    loss, firsts, seconds = table(rows), FIRST.grid(GRID)[::13], SECOND.grid(GRID)[::13]
-    expected = [[loss.value([a, b]) for a in firsts] for b in seconds]
-    np.testing.assert_allclose(losses_on_grid(loss)[::13, ::13], expected, rtol=1e-12)
 
 
 def test_on_a_short_table_the_full_batch_wins():

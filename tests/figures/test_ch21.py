@@ -7,7 +7,7 @@ import pytest
 
 from logitbook import sigmoid
 from logitbook.features import with_ones
-from logitbook.figures.ch21 import PENGUINS, ROWS, chords, fan, shapes, walk
+from logitbook.figures.ch21 import PENGUINS, ROWS, fan, shapes, walk
 from logitbook.learning.bayes import Posterior, on_grid
 
 
@@ -26,11 +26,6 @@ def test_the_mean_probability_agrees_with_a_grid(count, tau, new):
     thetas, shares = on_grid(posterior, *[np.linspace(-5 * tau, 5 * tau, 81)] * 3)
     wanted = shares @ sigmoid(thetas @ [1, *new])
     assert answers(count=count, tau=tau, new=new)[1] == pytest.approx(wanted, abs=0.025)
-
-
-def test_a_boundary_ends_on_the_panels_edges_unless_it_misses_the_panel():
-    ends = chords(np.array([[-1.0, 1, 2], [-20, 1, 1], [-9, 1, 1]]))
-    np.testing.assert_allclose(ends, [[-5, 3, 5, -2], [4, 5, 5, 4]])
 
 
 def test_only_the_mean_grows_cautious_away_from_the_rows_until_some_are_added_there():

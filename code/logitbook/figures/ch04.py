@@ -13,7 +13,7 @@ from logitbook.drawing.palette import Colour
 from logitbook.drawing.relief import Surface, shaded_map
 from logitbook.figures.ch02 import HOURS
 from logitbook.figures.ch03 import PASSED, X
-from logitbook.figures.parts import class_points, scores_over
+from logitbook.figures.parts import class_points
 from logitbook.live import Drag, Player, Slider, Steer, live
 from logitbook.model import Loss, SquaredError
 from logitbook.numerals import number
@@ -59,7 +59,8 @@ def path(runner: Runner, start: tuple[float, float]) -> Matrix:
 
 @cache
 def _heights(runner: Runner) -> Matrix:
-    margins = (2 * PASSED - 1) * scores_over(X, INTERCEPT, WEIGHT, GRID)
+    thetas = np.stack(np.meshgrid(INTERCEPT.grid(GRID), WEIGHT.grid(GRID)), axis=-1)
+    margins = (2 * PASSED - 1) * (thetas @ X.T)
     return _row_losses(runner, margins).mean(axis=-1)
 
 

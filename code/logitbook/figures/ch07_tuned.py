@@ -6,18 +6,15 @@ from itertools import islice
 import numpy as np
 
 from logitbook import LogLoss, fit, sigmoid
-from logitbook.arrays import Matrix
 from logitbook.drawing import Axis, Label, Line, Mark, Panel, Points, Scene
 from logitbook.drawing.palette import Colour
-from logitbook.drawing.relief import shaded_map
-from logitbook.figures.parts import over_the_map
+from logitbook.figures.parts import contour_map, over_the_map
 from logitbook.live import Choice, Player, Slider, live
 from logitbook.numerals import number
 from logitbook.optimizers import History, run, sgd, shuffled
 
 TABLES = {"100": 100, "1,000": 1000, "5,000": 5000}
 BATCH, BUDGET, RECORD = 20, 40_000, 200  # rows: in a mini-batch, in the race, and between records
-GRID = 40
 FIRST, SECOND = Axis("weight θ₁", -0.5, 4.5), Axis("weight θ₂", -3.5, 1.5)
 READ = Axis("rows read", 0, BUDGET, ticks=(0, 20_000, 40_000))
 GAP = Axis("loss above the minimum", 1e-6, 1, log=True, ticks=(1e-6, 1e-4, 0.01, 1))
@@ -32,20 +29,6 @@ def table(rows: int) -> LogLoss:
     return LogLoss(X[:rows], y[:rows])
 
 
-def losses_on_grid(loss: LogLoss) -> Matrix:
-    """The loss at each point of the map, without an exp and a log for every row at every point.
-
-    A row's exp(-margin) has a factor for each weight, and ten rows share one logarithm.
-    """
-    first, second = (1 - 2 * loss.y) * loss.X.T
-    across = np.exp(np.outer(FIRST.grid(GRID), first))
-    tens = (
-        (1 + across * np.exp(weight * second)).reshape(GRID, 10, -1).prod(axis=1)
-        for weight in SECOND.grid(GRID)
-    )
-    return np.array([np.log(products).sum(axis=1) for products in tens]) / loss.rows
-
-
 @cache
 def _course(rows: int) -> tuple[float, list[Mark]]:
     """The table's least loss, and its map."""
@@ -53,7 +36,7 @@ def _course(rows: int) -> tuple[float, list[Mark]]:
     best = fit(loss.X, loss.y, intercept=False)
     levels = [best.objective + gap for gap in (0.003, 0.015, 0.05, 0.15, 0.4)]
     return best.objective, [
-        *shaded_map(FIRST.grid(GRID), SECOND.grid(GRID), losses_on_grid(loss), levels),
+        *contour_map(loss, FIRST, SECOND, levels, count=40),
         Points(*best.coef, marker="cross", size=5),
         Label(best.coef[0], best.coef[1], "minimum", anchor="end", dx=-12, dy=-12),
         Label(0, 0, "start", anchor="middle", dy=-14),

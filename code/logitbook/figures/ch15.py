@@ -6,7 +6,7 @@ from functools import cache, lru_cache, partial
 
 import numpy as np
 
-from logitbook import L2, fit, fit_path, log_loss, sigmoid, simulated
+from logitbook import L2, fit, fit_path, log_loss, simulated
 from logitbook.arrays import Mask, Matrix, Vector
 from logitbook.datasets import Dataset, penguins
 from logitbook.drawing import Axis, Boxes, Line, Mark, Panel, Points, Scene, contours, segments
@@ -161,15 +161,23 @@ def _birds() -> tuple[Vector, Vector, list[Mark]]:
 
 
 @cache
-def mass_curve(kind: str, columns: int) -> tuple[Vector, float]:
-    """The probability of male along MASS.grid(241), and the loss on the training rows."""
+def mass_curve(kind: str, columns: int) -> tuple[Vector, float, Vector]:
+    """The probability of male along MASS.grid(241), the training loss, and any knots."""
     mass, male, _ = _birds()
-    scale = Standardiser.of(mass)
-    expand: Callable[[Matrix], Matrix] = partial(polynomial, degree=columns)
     if kind == "spline" and columns > 1:
-        expand = Splines.of(scale(mass), knots=columns + 1)
-    model = fit(expand(scale(mass)), male)
-    return sigmoid(model.scores(expand(scale(MASS.grid(241))))), model.objective
+        splines = Splines.of(mass, knots=columns + 1)
+        [knots], design, grid = splines.knots, splines(mass), splines(MASS.grid(241))
+    else:
+        scale, knots = Standardiser.of(mass), np.empty(0)
+        design, grid = (polynomial(scale(x), columns) for x in (mass, MASS.grid(241)))
+    model = fit(design, male)
+    return model.probability(grid), model.objective, knots
+
+
+def _knot_marks(knots: Vector) -> list[Mark]:
+    upright = segments(knots, CHANCE.low, knots, CHANCE.high)
+    line = Line(*upright, colour="purple", width=1, dash="dotted", legend="the knots ξ", term="ξ")
+    return [line] if len(knots) else []
 
 
 @live(columns=Slider("columns", 1, 8, 1, slow=True))
@@ -177,22 +185,9 @@ def curves(columns: int = 4) -> Scene:
     """A polynomial and a spline with the same number of columns, within the data and beyond."""
     panels, losses = [], []
     for kind in ("polynomial", "spline"):
-        chance, loss = mass_curve(kind, columns)
-        marks = [*_birds()[2], Line(MASS.grid(241), chance, colour="green", width=2.5)]
-        if kind == "spline" and columns > 1:
-            [knots] = Splines.of(_birds()[0], knots=columns + 1).knots
-            upright = segments(knots, CHANCE.low, knots, CHANCE.high)
-            marks.insert(
-                0,
-                Line(
-                    *upright,
-                    colour="purple",
-                    width=1,
-                    dash="dotted",
-                    legend="the knots ξ",
-                    term="ξ",
-                ),
-            )
+        chance, loss, knots = mass_curve(kind, columns)
+        curve = Line(MASS.grid(241), chance, colour="green", width=2.5)
+        marks = [*_knot_marks(knots), *_birds()[2], curve]
         panels.append(Panel(MASS, CHANCE, marks, title=kind.capitalize(), height=190))
         losses.append(f"{loss:.3f} for the {kind}")
     return Scene(

@@ -9,21 +9,10 @@ import numpy as np
 from logitbook import sigmoid
 from logitbook.arrays import Matrix, Vector
 from logitbook.datasets import orings, penguins
-from logitbook.drawing import (
-    Axis,
-    Handle,
-    Label,
-    Line,
-    Mark,
-    Panel,
-    Points,
-    Scene,
-    contours,
-    segments,
-)
+from logitbook.drawing import Axis, Handle, Label, Line, Mark, Panel, Points, Scene, contours
 from logitbook.drawing.palette import Colour
 from logitbook.features import with_ones
-from logitbook.figures.parts import boundary, class_points, level_curves
+from logitbook.figures.parts import boundaries, boundary, class_points, level_curves
 from logitbook.learning.bayes import (
     Normal,
     Posterior,
@@ -78,21 +67,10 @@ def _some_lines(thetas: Matrix, shares: Vector) -> list[Mark]:
     chosen = np.sort(np.argpartition(-np.log(shares + 1e-300) - _luck(), LINES)[:LINES])
     # A mark for each would be slow, and one for all would not darken where they cross.
     first, *others = (
-        Line(*segments(*chords(some).T), colour="green", width=1, opacity=0.4)
+        boundaries(some, X1, X2, colour="green", width=1, opacity=0.4)
         for some in np.split(thetas[chosen], 5)
     )
     return [replace(first, legend="others"), *others]
-
-
-def chords(thetas: Matrix) -> Matrix:
-    """The two ends, (x0, y0, x1, y1), of each boundary that crosses the square panel."""
-    w = thetas[:, 1:]
-    nearest, along = -thetas[:, :1] * w / (w**2).sum(axis=1, keepdims=True), w[:, ::-1] * [1, -1]
-    # How far along it the line meets each axis's two edges.
-    meets = (np.array([X1.low, X1.high])[:, None, None] - nearest) / along
-    enters, leaves = meets.min(axis=0).max(axis=1), meets.max(axis=0).min(axis=1)
-    ends = np.hstack([nearest + enters[:, None] * along, nearest + leaves[:, None] * along])
-    return ends[enters < leaves].clip(X1.low, X1.high)
 
 
 @live(

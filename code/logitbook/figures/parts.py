@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from logitbook import LogLoss
-from logitbook.arrays import Matrix, Vector
-from logitbook.drawing import Area, Axis, Line, Mark, Points, contours
+from logitbook.arrays import Mask, Matrix, Vector
+from logitbook.drawing import Area, Axis, Line, Mark, Points, contours, segments
 from logitbook.drawing.relief import shaded_map
 
 
@@ -31,13 +31,18 @@ def boundary(theta: ArrayLike, x: Axis, y: Axis, **style: Any) -> Line:
     """The line on which the score theta_0 + theta_1 x + theta_2 y is zero."""
     theta = np.asarray(theta, dtype=float)
     # Its ends on the panel's edges, since a steep line would leave the range that can be drawn.
-    ends = _positive_side(theta, x, y, only_crossings=True)
+    ends = _crossings(theta[None], x, y)
     if not len(ends) and theta[1:].any():
         # It misses the panel, whose edge then points to the nearest part of it.
         centre, spans = np.array([(x.value(0.5), y.value(0.5)), (x.high - x.low, y.high - y.low)])
         way = theta[1:] / np.abs(theta[1:]).max() * spans**2
         ends = centre - way[None] * (theta[0] + theta[1:] @ centre) / (theta[1:] @ way)
     return Line(ends[:, 0], ends[:, 1], **style)
+
+
+def boundaries(thetas: Matrix, x: Axis, y: Axis, **style: Any) -> Line:
+    """The boundary of each row of thetas that crosses the panel, all in one mark."""
+    return Line(*segments(*_crossings(thetas, x, y).reshape(-1, 4).T), **style)
 
 
 def sides(theta: ArrayLike, x: Axis, y: Axis) -> list[Mark]:
@@ -51,33 +56,50 @@ def sides(theta: ArrayLike, x: Axis, y: Axis) -> list[Mark]:
 
 def side(theta: Vector, x: Axis, y: Axis, **style: Any) -> Area:
     """The part of the panel where the score is positive."""
-    corners = _positive_side(theta, x, y)
+    points, is_corner = _round_the_frame(theta[None], x, y)
+    corners = points[is_corner]
     return Area(corners[:, 0], corners[:, 1], **style)
 
 
-def _positive_side(theta: Vector, x: Axis, y: Axis, only_crossings: bool = False) -> np.ndarray:
-    """The corners of the part of the panel where the score is positive."""
+def _crossings(thetas: Matrix, x: Axis, y: Axis) -> Matrix:
+    """The points of the panel's frame at which a score is zero: two for each line, or none."""
+    points, is_corner = _round_the_frame(thetas, x, y)
+    return points[:, :, 1][is_corner[:, :, 1]]
+
+
+def _round_the_frame(thetas: Matrix, x: Axis, y: Axis) -> tuple[Matrix, Mask]:
+    """Two points for each theta and each edge of the panel: its start, and where the score is 0.
+
+    The mask says which of them are corners of the part where the score is positive.
+    """
     frame = np.array([(x.low, y.low), (x.high, y.low), (x.high, y.high), (x.low, y.high)], float)
-    scores = theta[0] + frame @ theta[1:]
-    corners = []
-    for this, following in ((0, 1), (1, 2), (2, 3), (3, 0)):
-        if scores[this] > 0 and not only_crossings:
-            corners.append(frame[this])
-        if (scores[this] > 0) != (scores[following] > 0):
-            share = scores[this] / (scores[this] - scores[following])
-            corners.append(frame[this] + share * (frame[following] - frame[this]))
-    return np.reshape(corners, (-1, 2))
+    following = [1, 2, 3, 0]
+    scores = thetas[:, :1] + thetas[:, 1:] @ frame.T
+    crosses = (scores > 0) != (scores[:, following] > 0)
+    shares = scores / np.where(crosses, scores - scores[:, following], np.inf)
+    zeros = frame + shares[..., None] * (frame[following] - frame)
+    return np.stack(np.broadcast_arrays(frame, zeros), axis=2), np.dstack([scores > 0, crosses])
 
 
-def scores_over(X: Matrix, x: Axis, y: Axis, count: int) -> Matrix:
-    """Each row's score at each point of a grid of two parameters: count x count x n."""
-    return np.stack(np.meshgrid(x.grid(count), y.grid(count)), axis=-1) @ X.T
+def losses_on_grid(loss: LogLoss, x: Axis, y: Axis, count: int) -> Matrix:
+    """The log loss of a model with two parameters, at each point of a grid: a row for each y.
+
+    It takes no exp and no log for every row at every point. A row's exp(-margin) has a factor for
+    each parameter, and as many rows share a logarithm as can be multiplied without overflow.
+    """
+    first, second = (1 - 2 * loss.y) * loss.X.T
+    across, up = np.outer(x.grid(count), first), np.outer(y.grid(count), second)
+    together = int(700 / (1 + np.abs(across).max() + np.abs(up).max()))
+    if not together:
+        raise ValueError("The scores on this map may pass 700. Narrow its axes.")
+    factors, starts = np.exp(across), np.arange(0, loss.rows, together)
+    products = (np.multiply.reduceat(1 + factors * other, starts, axis=1) for other in np.exp(up))
+    return np.array([np.log(each).sum(axis=1) for each in products]) / loss.rows
 
 
 def contour_map(loss: LogLoss, x: Axis, y: Axis, levels: Iterable[float], count: int) -> list[Mark]:
-    """A shaded map of the log loss of a model with two parameters. Cache the result."""
-    heights = np.logaddexp(0, (1 - 2 * loss.y) * scores_over(loss.X, x, y, count)).mean(axis=-1)
-    return shaded_map(x.grid(count), y.grid(count), heights, list(levels))
+    """A shaded map of that loss. Cache the result."""
+    return shaded_map(x.grid(count), y.grid(count), losses_on_grid(loss, x, y, count), list(levels))
 
 
 def over_the_map(terrain: Sequence[Mark], *marks: Mark) -> list[Mark]:
