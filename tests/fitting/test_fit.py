@@ -189,3 +189,9 @@ def test_prediction_refuses_columns_other_than_the_fitted_ones():
 def test_names_are_checked_only_when_both_sides_have_them():
     named = pd.Series(X, name="dose")
     assert_array_equal(fit(X, Y).predict(named), fit(named, Y).predict(X))
+
+
+def test_a_bare_number_is_one_row_of_one_feature():
+    assert_allclose(fit(X, Y).probability(3), [1 / (1 + np.exp(-THETA @ [1, 3]))])
+    with pytest.raises(ValueError, match=r"must have shape \(rows, 2\)"):
+        fit(np.c_[X, (X - 4) ** 2], Y).probability(3)

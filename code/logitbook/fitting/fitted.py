@@ -1,7 +1,8 @@
 """A fitted model: its numbers, its predictions, and its summary with Wald's tests."""
 
 from dataclasses import dataclass, field
-from typing import Any, Literal, TypeAlias
+from numbers import Real
+from typing import Any, Literal, NoReturn, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -142,7 +143,7 @@ class Model:
         names = column_names(X)
         if names and (features != default_names(len(features)) or set(names) == set(features)):
             require_columns(X, features)
-        X = as_stored(X)
+        X = as_stored([X] if isinstance(X, Real) else X)
         if X.shape[1] != len(features):
             hint = " For one row, pass X[None]." if X.shape == (len(features), 1) else ""
             raise ValueError(
@@ -252,7 +253,7 @@ class SoftmaxModel(Model):
         """Each row's score for each class. The difference of two is their log-odds."""
         return super().scores(X)
 
-    def probability(self, X: ArrayLike) -> Vector:
+    def probability(self, X: ArrayLike) -> NoReturn:
         raise ValueError(
             f"A model of {len(self.classes)} classes has no positive one. "
             "predict_proba gives a column for each of its classes."

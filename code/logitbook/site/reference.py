@@ -4,7 +4,7 @@ import importlib
 import inspect
 import re
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NoReturn
 
 from sphinx.application import Sphinx
 
@@ -57,7 +57,7 @@ def _entry(title: str, member: Any) -> Iterator[str]:
         lines = []
         for name in parts:
             part = getattr(member, name)
-            if getattr(part, "__name__", "") == "_refuse":
+            if getattr(part, "__annotations__", {}).get("return") is NoReturn:  # it only refuses
                 continue
             call = "" if isinstance(part, property) else _parameters(part)
             lines.append(f"- `.{name}{call}` {' '.join(_prose(part).split())}")
