@@ -19,6 +19,7 @@ from tests.browser.reader import retype
         ("handling categorical variables", "17"),
         ("choosing the learning rate", "6"),
         ("imbalanced classes", "14"),
+        ("sample size", "19"),
         ("confidence interval for odds ratio", "12"),
         ("derivative of sigmoid", "5"),
         ("liklihood", "3"),

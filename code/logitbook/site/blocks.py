@@ -12,8 +12,9 @@ from sphinx.application import Sphinx
 
 def mark_blocks(_: Sphinx, doctree: nodes.document, _page: str) -> None:
     """Mark the exercises, pitfalls, results, summary and heading, and fold "Going further"."""
+    taken = {name for node in doctree.findall(nodes.Element) for name in node["ids"]}
     for section in list(doctree.findall(nodes.section)):
-        if "'" in _heading(section).replace("’", "'") and "slug" in section:
+        if section.get("slug") and section["slug"] not in taken:
             section["ids"].append(section["slug"])  # as a notebook's link spells it
         if not isinstance(section.parent, nodes.section):
             _split_title(section)

@@ -17,6 +17,7 @@ from logitbook.site.glossary import GLOSSARY, Term, terms
 _EVERYDAY = {
     *("bias", "crude", "feature", "label", "loss", "margin", "precision", "recall", "score"),
     *("temperature", "unit", "weight", "sensitivity", "indicator", "coverage", "generative"),
+    "sample size",
 }
 
 

@@ -66,6 +66,7 @@ export function showPreviews() {
     else if (event.target.closest("a")) hide();
   });
   on("keydown", (mention, event) => {
+    if (!shown && !mention) return;
     const links = [...box.querySelectorAll("a")];
     if (event.key === "Enter" && mention && !mention.hash) {
       event.preventDefault();

@@ -88,7 +88,8 @@ function search(query) {
     return { ...section, score: weight * (score + taught) };
   });
   const ranked = rated.filter(({ score }) => score).sort((a, b) => b.score - a.score);
-  const results = ranked.filter((section) => section === ranked.find(({ name }) => name === section.name));
+  const seen = new Set();
+  const results = ranked.filter(({ name }) => !seen.has(name) && seen.add(name));
   return { term, results, marked: [...spellings.flat(), ...(term?.names ?? [])] };
 }
 

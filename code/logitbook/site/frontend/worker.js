@@ -16,7 +16,7 @@ function holdLock() {
   });
 }
 
-/** One at a time, so that a move never waits long. */
+/** One entry at a time, so that a move never waits long. */
 function importWhenIdle(pyodide) {
   clearTimeout(idle);
   if (!LATER.length) return;
