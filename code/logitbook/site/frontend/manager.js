@@ -2,9 +2,9 @@
 
 import * as base from "@jupyter-widgets/base";
 import { ManagerBase } from "@jupyter-widgets/base-manager";
-import * as controls from "@jupyter-widgets/controls";
 import { Widget } from "@lumino/widgets";
 import * as anywidget from "./own-widgets.js";
+import * as controls from "./stock-widgets.js";
 
 const MODULES = { "@jupyter-widgets/base": base, "@jupyter-widgets/controls": controls, anywidget };
 

@@ -1,7 +1,7 @@
 // Run by the build, under Node: compiles modules with the browser's own Python, and puts each .pyc
 // in place of its .py. That halves the time to start.
 // Usage: node precompile.js library DIR, for every module in DIR
-//        node precompile.js packages DIR, for the same, keeping docstrings and assertions
+//        node precompile.js packages DIR, for the same
 //        node precompile.js runtime DIR, for those in DIR/stdlib and DIR/packages that figures import
 
 import { readFileSync } from "node:fs";
@@ -35,7 +35,8 @@ pyodide.runPython(SOURCES[part]);
 pyodide.runPython(`
 import py_compile
 for source in sources:
-    level = 0 if "packages" in source.parts else 2  # NumPy and Lark read their own docstrings
+    # These read their own docstrings, and a reader may ask for NumPy's.
+    level = 0 if {"numpy", "lark", "mpmath"} & {*source.parts} else 2
     py_compile.compile(source, source.with_suffix(".pyc"), doraise=True, optimize=level,
                        invalidation_mode=py_compile.PycInvalidationMode.UNCHECKED_HASH)
     source.unlink()
