@@ -1,6 +1,6 @@
-"""Time how soon a page is live: beside a bare Pyodide, and beside an earlier build of the site.
+"""Time how soon a page is live: beside a bare Pyodide, and beside earlier builds of the site.
 
-python code/benchmarks/starts.py SITE [EARLIER_SITE]
+python code/benchmarks/starts.py SITE [EARLIER_SITE ...]
 """
 
 import shutil
@@ -10,22 +10,34 @@ import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from statistics import median
 
 import numpy as np
 from playwright.sync_api import Browser, Page, sync_playwright
 
+from logitbook.arrays import Matrix
 from logitbook.site.programs import find_chromium
 from logitbook.site.runtime import EXTRAS, download_wheels, npm_packages
 from logitbook.site.serving import server
 
 ROUNDS, READINGS = 5, 3
+# Where a reader may begin, with the extra archives that each needs. Chapter 5 has the longest page.
+FIRST_PAGES = {
+    "index.html": [],
+    "chapters/01-probability.html": [],
+    "chapters/05-gradient.html": [],
+    "chapters/17-your-data.html": ["readers.bin"],
+}
 # The page notes the time itself, since asking it again and again would slow it down.
 _WATCH = """window.live = new Promise((resolve) => new MutationObserver((changes) => {
   if (changes.some(({ target }) => target.matches('.lb-live[data-state="live"]'))) {
     requestAnimationFrame(() => resolve(performance.now() / 1000));
   }
 }).observe(document, { subtree: true, attributeFilter: ["data-state"] }))"""
+# As if each chapter were reached by a jump: no page tells Python what comes next.
+_UNPREPARED = """const post = MessagePort.prototype.postMessage;
+MessagePort.prototype.postMessage = function (message, ...rest) {
+  if (message?.type !== "rehearse") post.call(this, message, ...rest);
+}"""
 _BARE = """<p class="lb-live">Starting.</p><script type="module">
 import { loadPyodide } from "./pyodide.mjs";
 const pyodide = await loadPyodide({ packages: [new URL("WHEEL", location).href] });
@@ -43,10 +55,10 @@ def serving(folder: Path) -> Iterator[str]:
         running.shutdown()
 
 
-def new_reader(browser: Browser) -> Page:
+def new_reader(browser: Browser, script: str = "") -> Page:
     """A page with nothing cached."""
     page = browser.new_page(viewport={"width": 1280, "height": 720})
-    page.add_init_script(_WATCH)
+    page.add_init_script(f"{_WATCH};{script}")
     return page
 
 
@@ -80,29 +92,39 @@ def report_first_pages(browser: Browser, site: Path, address: str, bare: str) ->
     live = site / "_static" / "live"
     files = [live / "worker.js", *(path for path in live.glob("*.bin") if path.name not in EXTRAS)]
     by_worker = sum(path.stat().st_size for path in files)
-    urls = [f"{bare}index.html", f"{address}index.html", f"{address}chapters/01-probability.html"]
+    urls = [f"{bare}index.html", *(address + name for name in FIRST_PAGES)]
     rounds = [[first_visit(browser, url) for url in urls] for _ in range(ROUNDS)]
     least, *pages = (sorted(visits)[ROUNDS // 2] for visits in zip(*rounds, strict=True))
     print(f"Bare Pyodide and NumPy, median of {ROUNDS}: {least[0]:.2f} s")
-    for name, (seconds, by_page) in zip(("Landing page", "Chapter 1"), pages, strict=True):
-        megabytes = (by_page + by_worker) / 1e6
+    for (name, extras), (seconds, by_page) in zip(FIRST_PAGES.items(), pages, strict=True):
+        megabytes = (by_page + by_worker + sum((live / e).stat().st_size for e in extras)) / 1e6
         print(f"{name}: {seconds:.2f} s, {seconds / least[0]:.2f} times that, {megabytes:.2f} MB")
 
 
-def read_through(browser: Browser, chapters: list[str], addresses: list[str]) -> list[list[float]]:
-    """Each chapter in turn. The sites take turns too, so that both meet the same machine."""
+def read_through(
+    browser: Browser, chapters: list[str], sites: dict[Path, str], script: str
+) -> Matrix:
+    """A row of times for each chapter. The sites take turns, so that all meet the same machine."""
+    times = np.full((len(chapters), len(sites)), np.nan)
     with ExitStack() as stack:
-        readers = {address: stack.enter_context(new_reader(browser)) for address in addresses}
-        return [[open_live(page, at + name) for at, page in readers.items()] for name in chapters]
+        readers = [stack.enter_context(new_reader(browser, script)) for _ in sites]
+        for i, chapter in enumerate(chapters):
+            for j, (site, address) in enumerate(sites.items()):
+                if (site / chapter).exists():
+                    times[i, j] = open_live(readers[j], address + chapter)
+    return times
 
 
-def report_later_pages(browser: Browser, site: Path, addresses: list[str]) -> None:
-    chapters = sorted(f"chapters/{path.name}" for path in site.glob("chapters/[0-9]*.html"))
-    times = np.median([read_through(browser, chapters, addresses) for _ in range(READINGS)], axis=0)
-    for chapter, each in zip(chapters, times, strict=True):
-        print(chapter, *(f"{seconds:.2f}" for seconds in each))
-    for name, later in zip(("This site", "Earlier"), zip(*times[1:], strict=True), strict=False):
-        print(f"{name}, later pages: median {median(later):.2f} s, slowest {max(later):.2f} s")
+def report_later_pages(browser: Browser, sites: dict[Path, str]) -> None:
+    chapters = sorted(f"chapters/{p.name}" for p in next(iter(sites)).glob("chapters/[0-9]*.html"))
+    for way, script in (("in order", ""), ("unprepared", _UNPREPARED)):
+        readings = [read_through(browser, chapters, sites, script) for _ in range(READINGS)]
+        times = np.median(readings, axis=0)
+        for chapter, each in zip(chapters, times, strict=True):
+            print(chapter, *(f"{seconds:.2f}" for seconds in each))
+        for site, later in zip(sites, times[1:].T, strict=True):
+            middle, slowest = np.nanmedian(later), np.nanmax(later)
+            print(f"{site}, later pages {way}: median {middle:.2f} s, slowest {slowest:.2f} s")
 
 
 if __name__ == "__main__":
@@ -113,4 +135,4 @@ if __name__ == "__main__":
         bare_address, *served = (stack.enter_context(serving(each)) for each in (scratch, *sites))
         chromium = playwright.chromium.launch(executable_path=find_chromium())
         report_first_pages(chromium, sites[0], served[0], bare_address)
-        report_later_pages(chromium, sites[0], served)
+        report_later_pages(chromium, dict(zip(sites, served, strict=True)))

@@ -31,6 +31,14 @@ REFUSALS = {
     "throws": "SharedWorker = function () { throw new DOMException('no', 'SecurityError') }",
     "fails": "SharedWorker = class extends SharedWorker { constructor() { super('absent.js') } }",
 }
+HEAR_REHEARSAL = """SharedWorker = class extends SharedWorker {
+  constructor(...options) {
+    super(...options);
+    this.port.addEventListener("message", ({ data }) => {
+      if (data.figure === null) window.rehearsed = data;
+    });
+  }
+}"""
 
 
 def expect_still(page, words="Python could not run this figure"):
@@ -85,12 +93,27 @@ def test_one_tabs_failed_download_leaves_the_others_live(visit, altered_site):
     first = visit(address + FIRST, reader=None)
     [figure] = live_figures(first)
     with first.context.new_page() as second:
+        second.goto(address + "chapters/16-softmax.html")  # which tries to fetch ahead
+        assert work_every_control(live_figures(second)[0])
         second.goto(address + TABLE)
         expect_still(second)
         assert work_every_control(figure) == 2
         aside.rename(readers)
         second.reload()
         live_figures(second)
+
+
+def test_a_reader_who_reads_on_has_the_next_chapter_fetched_and_drawn_beforehand(
+    visit, altered_site
+):
+    folder, address = altered_site
+    page = visit(address + FIRST, reader=None, script=HEAR_REHEARSAL)
+    live_figures(page)
+    page.goto(address + "chapters/16-softmax.html")
+    assert page.wait_for_function("window.rehearsed").json_value().get("error") is None
+    (folder / "_static" / "live" / "readers.bin").unlink()
+    page.goto(address + TABLE)
+    assert work_every_control(live_figures(page)[0])
 
 
 def test_every_tab_says_so_when_python_is_lost(visit, browser, altered_site):

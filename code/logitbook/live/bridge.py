@@ -41,6 +41,8 @@ class Bridge:
         match message:
             case {"type": "open"}:
                 self._open(message)
+            case {"type": "rehearse"}:  # for its imports, and the fits that it caches
+                _board(message).close()
             case {"type": "close", "figure": name} if name in self.boards:
                 self.boards.pop(name).close()
             case {"type": "widget", "figure": name, "position": position, "data": data}:
@@ -55,14 +57,17 @@ class Bridge:
 
     def _open(self, message: dict[str, Any]) -> None:
         name = message["figure"]
-        figure = getattr(importlib.import_module(message["module"]), message["name"])
-        settings = {key: frozen(value) for key, value in message["settings"].items()}
-        board = self.boards[name] = figure(**settings).board()
+        board = self.boards[name] = _board(message)
         for position, widget in enumerate(board.widgets()):
             widget.comm.route = self.post, {"figure": name, "position": position}
             # The page's first states came from the machine that built it.
             if isinstance(widget, Picture | Form):
                 widget.send_state([key for key in ("html", "limit") if widget.has_trait(key)])
+
+
+def _board(recipe: dict[str, Any]) -> Board:
+    figure = getattr(importlib.import_module(recipe["module"]), recipe["name"])
+    return figure(**{key: frozen(value) for key, value in recipe["settings"].items()}).board()
 
 
 class _Comm(BaseComm):

@@ -26,10 +26,13 @@ def fill_context(
     body = maths.coloured(body + previews.templates(app, page, body))
     body = blocks.with_hanging_lines(body)
     first = _recipe(body)
+    *_, following = app.env.collect_relations().get(page, [None])
+    coming = first and following and app.env.metadata[following].get("figure")
     bundles = ["figures"] if first else []
     context.update(
         body=body,
         first_figure=json.dumps(first) if first else "",
+        next_figure=json.dumps(coming) if coming else "",
         bundles=[*bundles, "book", *(["search-index", "search"] if page == "search" else [])],
         runtime=app.config.logitbook_runtime,
         book_title=app.config.html_title,
@@ -46,11 +49,12 @@ def _recipe(body: str) -> dict[str, Any]:
     return {key: value for key, value in recipe.items() if key != "widgets"}
 
 
-def name_figures(_: Sphinx, doctree: nodes.document) -> None:
+def name_figures(app: Sphinx, doctree: nodes.document) -> None:
     """Give each live figure the name that links use: its function's, numbered if it recurs."""
     seen: Counter[str] = Counter()
     for node in doctree.findall(nodes.raw):
-        if name := _recipe(node.astext()).get("name"):
+        if name := (recipe := _recipe(node.astext())).get("name"):
+            app.env.metadata[app.env.docname].setdefault("figure", recipe)
             seen[name] += 1
             node["figure"] = name if seen[name] == 1 else f"{name}-{seen[name]}"
             named = node.astext().replace(_LIVE, f'{_LIVE} data-name="{node["figure"]}"')

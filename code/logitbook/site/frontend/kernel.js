@@ -38,6 +38,11 @@ export class Kernel {
     return (this.#opened[figure] ??= this.request({ type: "open", figure, module, name, settings, extras: extrasFor(module) }));
   }
 
+  /** Name the next page's first figure, which Python may work through when it has nothing else to do. */
+  rehearse(recipe) {
+    this.request({ type: "rehearse", figure: null, ...recipe, extras: extrasFor(recipe.module) });
+  }
+
   async #start() {
     const urls = await findRuntime();
     const options = { type: "module", extendedLifetime: true };
