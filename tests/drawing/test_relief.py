@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from logitbook.drawing import Area, Axis
+from logitbook.drawing import Area, Axis, Label
 from logitbook.drawing.relief import Surface, shaded_map
 from logitbook.drawing.shapes import band
 
@@ -37,6 +37,19 @@ def test_a_maps_key_has_the_shades_that_its_layers_add_up_to(z, is_hill, legends
     assert [entry.legend for entry in key] == legends
     through = [np.prod([1 - layer.opacity for layer in layers[k:]]) for k in (0, 2)]
     assert [1 - entry.opacity for entry in key] == pytest.approx(through)
+
+
+def test_a_maps_key_names_only_heights_that_the_map_has():
+    marks = shaded_map(GRID, GRID, BOWL, [-1, 1, 3, 9], "f")  # the bowl runs from 0 to 8
+    assert [mark.legend for mark in marks if mark.legend] == ["low f (1)", "high (3)"]
+
+
+@pytest.mark.parametrize(("turn", "direction"), [(0, 1), (180, -1)])
+def test_a_surfaces_ticks_turn_with_it_and_stay_on_the_near_edge(turn, direction):
+    surface = Surface(Axis("", -2, 2, ticks=(-1, 0, 1)), AXIS, Axis("", 0, 8), BOWL, [1, 2])
+    labels = {m.text: m for m in surface.panel(turn, 30).marks if isinstance(m, Label)}
+    assert [labels["−1"].x, labels["1"].x] == pytest.approx([-direction / 2, direction / 2])
+    assert labels["1"].y < -0.5
 
 
 def test_a_surfaces_far_side_does_not_cancel_its_near_side():

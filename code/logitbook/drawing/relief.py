@@ -32,7 +32,12 @@ def shaded_map(
 
     The legend is a key to the two extreme shades. `name` ends with the function's symbol.
     """
-    levels, clear = sorted(levels, reverse=is_hill), (1 - DEEPEST) ** (1 / len(levels))
+    # The key must not name a height that the map never reaches.
+    lowest, highest = np.nanmin(z), np.nanmax(z)
+    levels = sorted((level for level in levels if lowest < level < highest), reverse=is_hill)
+    if not levels:
+        return []
+    clear = (1 - DEEPEST) ** (1 / len(levels))
     spans = [(level, np.inf) if is_hill else (-np.inf, level) for level in levels]
     layers = [Area(*band(x, y, z, *span), colour="gold", opacity=1 - clear) for span in spans]
     lines = Line(*contours(x, y, z, levels), colour="gold", width=0.7, opacity=0.45)
@@ -108,7 +113,7 @@ class Surface:
         return np.array([np.interp(at, ys, column) for at, column in zip(y, columns, strict=True)])
 
     def _floor(self, turn: float, tilt: float) -> list[Mark]:
-        """The floor's edges, a post up to each corner, and the names of the two nearest edges."""
+        """The floor's edges, a post up to each corner, and the two nearest edges as axes."""
         x = np.array([self.x.low, self.x.high, self.x.high, self.x.low, self.x.low])
         y = np.array([self.y.low, self.y.low, self.y.high, self.y.high, self.y.low])
         across, up = self.seen(x, y, self.up.low, turn, tilt)
@@ -117,13 +122,26 @@ class Surface:
             Line(across, up, colour="grey", width=1),
             Line(*segments(across, up, across, tops), colour="grey", width=1, dash="dotted"),
         ]
-        middles = np.c_[across[:-1] + across[1:], up[:-1] + up[1:]] / 2
-        for axis, edges in ((self.x, middles[::2]), (self.y, middles[1::2])):
-            a, b = edges[edges[:, 1].argmin()].tolist()
-            marks.append(
-                Label(1.25 * a, 1.15 * b, axis.label, anchor="middle", dy=-10, colour="grey")
-            )
+        corners = np.c_[across, up]
+        for axis, sides in ((self.x, [[0, 1], [3, 2]]), (self.y, [[0, 3], [1, 2]])):
+            marks += _along(axis, *min(corners[sides], key=lambda edge: edge[:, 1].sum()))
         return marks
+
+
+def _along(axis: Axis, start: Vector, end: Vector) -> list[Mark]:
+    """An axis's first and last ticks and its name, outside the floor's edge that it runs along."""
+    ticks, outwards = axis.named_ticks(), (start + end) / 2
+    values, names = zip(ticks[0], ticks[-1], strict=True)
+    roots = start + np.outer(axis.fraction(values), end - start)
+    tips = roots + 0.06 * outwards
+    places = np.vstack([roots + 0.14 * outwards, outwards * (1.3, 1.2)]).tolist()
+    return [
+        Line(*segments(*roots.T, *tips.T), colour="grey", width=1),
+        *(
+            Label(a, b, text, anchor="middle", dy=drop, colour="grey")
+            for (a, b), text, drop in zip(places, (*names, axis.label), (-4, -4, -10), strict=True)
+        ),
+    ]
 
 
 def _one_way(x: Vector, y: Vector) -> tuple[Vector, Vector]:
