@@ -130,16 +130,16 @@ class Surface:
 
 def _along(axis: Axis, start: Vector, end: Vector) -> list[Mark]:
     """An axis's first and last ticks and its name, outside the floor's edge that it runs along."""
-    ticks, outwards = axis.named_ticks(), (start + end) / 2
-    values, names = zip(ticks[0], ticks[-1], strict=True)
-    roots = start + np.outer(axis.fraction(values), end - start)
+    (first, first_name), *_, (last, last_name) = axis.named_ticks()
+    outwards, names = (start + end) / 2, (first_name, last_name, axis.label)
+    roots = start + np.outer(axis.fraction([first, last]), end - start)
     tips = roots + 0.06 * outwards
     places = np.vstack([roots + 0.14 * outwards, outwards * (1.3, 1.2)]).tolist()
     return [
         Line(*segments(*roots.T, *tips.T), colour="grey", width=1),
         *(
             Label(a, b, text, anchor="middle", dy=drop, colour="grey")
-            for (a, b), text, drop in zip(places, (*names, axis.label), (-4, -4, -10), strict=True)
+            for (a, b), text, drop in zip(places, names, (-4, -4, -10), strict=True)
         ),
     ]
 
