@@ -180,14 +180,22 @@ def test_embed_gives_a_frame_that_holds_the_figure_alone_as_it_was_set(visit, tm
     tool(figure, "Embed").click()
     expect(page.get_by_text("HTML copied")).to_be_visible()
     html = page.evaluate("navigator.clipboard.readText()")
-    (tmp_path / "index.html").write_text(f'<meta charset="utf-8">{html}', encoding="utf-8")
+    notes = '<meta charset="utf-8"><p style="height: 2000px">Notes</p>'
+    (tmp_path / "index.html").write_text(notes + html, encoding="utf-8")
     with serving(tmp_path) as course:
-        frame = visit(course.replace("127.0.0.1", "localhost")).frame_locator("iframe")
+        host = visit(course.replace("127.0.0.1", "localhost"))
+        frame = host.frame_locator("iframe")
         expect(frame.locator(".lb-live")).to_have_count(1)
         [alone] = live_figures(frame)
         expect(readout(alone)).to_have_text("".join(descent.scene(step=0.1).readout))
         expect(frame.get_by_role("link", name="Gradient descent")).to_be_visible()
-        assert frame.locator("html").evaluate("page => page.scrollHeight <= innerHeight")
+        assert host.evaluate("scrollY") == 0
+        host.locator("iframe").scroll_into_view_if_needed()
+        for width in (360, 560, 740, 1280):
+            host.set_viewport_size({"width": width, "height": 900})
+            inside = frame.locator("html")
+            expect(inside).to_have_js_property("offsetWidth", min(width - 16, 820))
+            assert 0 <= inside.evaluate("page => innerHeight - page.offsetHeight") < 200
         assert work_every_control(alone) == 5
 
 

@@ -1,7 +1,7 @@
 // What every page needs.
 
 import "./book.css";
-import { element } from "./dom.js";
+import { element, scrollUpTo } from "./dom.js";
 import { recall } from "./memory.js";
 import { switchesMode } from "./mode.js";
 import { downloadsNotebook } from "./notebook.js";
@@ -51,7 +51,7 @@ function unfoldTarget() {
   const fold = target?.closest(".lb-further") ?? target?.querySelector(":scope > .lb-further");
   if (!fold || fold.open) return;
   fold.open = true;
-  target.scrollIntoView();
+  scrollUpTo(target);
 }
 addEventListener("hashchange", unfoldTarget);
 addEventListener("load", unfoldTarget);

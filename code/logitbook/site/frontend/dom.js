@@ -16,3 +16,9 @@ export function download(name, text, type) {
 
 /** A link to a section of the appendix on working in the page, from a chapter. */
 export const helpLink = (section, text) => element("a", { href: `i-working.html#${section}`, target: "_blank" }, text);
+
+/** Scroll this page alone. In a frame, scrollIntoView would move the page around it too. */
+export function scrollUpTo(target) {
+  const room = parseFloat(getComputedStyle(document.documentElement).scrollPaddingTop);
+  scrollBy(0, target.getBoundingClientRect().top - room);
+}

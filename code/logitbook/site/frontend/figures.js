@@ -2,7 +2,7 @@
 // has started wait their turn.
 
 import "./widgets.css";
-import { element } from "./dom.js";
+import { element, scrollUpTo } from "./dom.js";
 import { Manager } from "./manager.js";
 import { linkedSettings, Tools } from "./tools.js";
 
@@ -54,7 +54,7 @@ class LiveFigure {
     const changes = linkedSettings(this.id);
     if (changes === undefined) return;
     this.root.closest("details")?.setAttribute("open", "");
-    this.root.scrollIntoView();
+    scrollUpTo(this.root);
     await this.restore(changes);
   }
 

@@ -1,12 +1,12 @@
 // The buttons under each figure. A link ends in #figure=NAME&settings=JSON.
 
 import { button, download, element } from "./dom.js";
+import { frameFor } from "./embedding.js";
 import { present } from "./stage.js";
 
 const { page, root } = document.documentElement.dataset;
 // Each of a chapter's figures has a page to itself, which site/pages.py writes.
 const canBeFramed = page.startsWith("chapters/") && location.protocol !== "file:";
-const FRAME_WIDTH = 820; // px
 const REST = 300; // ms without a move before the address follows; browsers ration such changes
 
 /** The settings that this page's address holds for a figure: undefined if none, null if unreadable. */
@@ -74,14 +74,7 @@ export class Tools {
     await this.figure.pause();
     const { id, root: shown } = this.figure;
     const src = await this.#link(`${root}figures/${page.split("/").at(-1)}/${id}.html`);
-    // Its height at the frame's width, with room for its buttons and its credit.
-    shown.style.cssText = `width: ${FRAME_WIDTH - 30}px; --lb-zoom: 1`;
-    const height = shown.offsetHeight + 90;
-    shown.style.cssText = "";
-    const title = shown.querySelector(".lb-panels").ariaLabel;
-    const frame = element("iframe", { src, title, width: FRAME_WIDTH, height, allow: "fullscreen" });
-    frame.style.cssText = "max-width: 100%; border: 0";
-    await this.#copy(frame.outerHTML, "HTML copied. Paste it into your page.", "Copy this HTML: ");
+    await this.#copy(frameFor(shown, src), "HTML copied. Paste it into your page.", "Copy this HTML: ");
   }
 
   async #copy(value, done, otherwise) {
