@@ -20,6 +20,7 @@ from tests.browser.reader import retype
         ("choosing the learning rate", "6"),
         ("imbalanced classes", "14"),
         ("sample size", "19"),
+        ("my model won't converge", "8"),
         ("confidence interval for odds ratio", "12"),
         ("derivative of sigmoid", "5"),
         ("liklihood", "3"),
@@ -35,6 +36,20 @@ def test_search_puts_the_right_chapter_first(visit, query, chapter):
     expect(first).to_be_visible()
     assert first.inner_text().startswith(f"{chapter}. ")
     assert page.faults == []
+
+
+@pytest.mark.parametrize(
+    ("query", "anchor"),
+    [
+        ("how many rows do I need", "how-many-rows-are-enough"),
+        ("p-value", "could-the-weight-be-zero"),
+        ("cite", "citing-the-book"),
+        ("citation", "citing-the-book"),
+    ],
+)
+def test_search_puts_the_right_section_first(visit, query, anchor):
+    first = visit(f"search.html?q={query}").locator(".lb-search li a").first
+    expect(first).to_have_js_property("hash", f"#{anchor}")
 
 
 def test_each_page_is_listed_once_with_an_excerpt_that_reads_as_text(visit):

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+from docutils import nodes
+
 GLOSSARY = "chapters/a-notation.md"
 # **term; other name** (术语；别名). What it means. [Chapter 6](06-descent.ipynb#section)
 _ENTRY = re.compile(r"^\*\*(.+)\*\* \((.+?)\)\. (.*) \[(.+)\]\(([\w-]+)\.ipynb([#\w-]*)\)$", re.M)
@@ -37,3 +39,9 @@ def terms(book: Path) -> list[Term]:
         )
         for names, chinese, meaning, place, page, at in _ENTRY.findall(text)
     ]
+
+
+def definition(term: Term, page: nodes.document) -> nodes.strong | None:
+    """The first place where this page has the term in bold."""
+    pattern = re.compile(f"({'|'.join(map(re.escape, term.names))})s?", re.IGNORECASE)
+    return next((b for b in page.findall(nodes.strong) if pattern.fullmatch(b.astext())), None)

@@ -11,7 +11,7 @@ from docutils import nodes
 from sphinx.application import Sphinx
 
 from logitbook.site import katex, maths
-from logitbook.site.glossary import GLOSSARY, Term, terms
+from logitbook.site.glossary import GLOSSARY, Term, definition, terms
 
 # These are everyday words too, so only the place that defines one is marked.
 _EVERYDAY = {
@@ -26,12 +26,8 @@ def mark_terms(app: Sphinx, doctree: nodes.document, page: str) -> None:
     if not re.match(r"chapters/(\d|f-primer|b-revision|c-mistakes|next)", page):
         return
     for number, term in enumerate(terms(Path(app.srcdir))):
-        if term.page == page:
-            names = "|".join(map(re.escape, term.names))
-            for bold in doctree.findall(nodes.strong):
-                if re.fullmatch(rf"({names})s?", bold.astext(), re.IGNORECASE):
-                    bold.replace_self(_term("dfn", number, bold.astext()))
-                    break
+        if term.page == page and (bold := definition(term, doctree)):
+            bold.replace_self(_term("dfn", number, bold.astext()))
     earlier = {
         name: number
         for number, term in enumerate(terms(Path(app.srcdir)))
@@ -89,7 +85,8 @@ def _definition(app: Sphinx, page: str, term: Term) -> str:
     taught = app.builder.get_relative_uri(page, term.page) + term.anchor
     glossary = app.builder.get_relative_uri(page, GLOSSARY.removesuffix(".md"))
     return (
-        f'<p><b>{names}</b> <span lang="zh">{"；".join(term.chinese)}</span>'
+        f"<p><b>{names}</b> <small>(in Chinese, "
+        f'<span lang="zh">{"；".join(term.chinese)}</span>)</small>'
         f'</p><p>{"".join(pieces)}</p><p><a href="{taught or "#text"}">{term.place}</a> · '
         f'<a href="{glossary}#glossary">Glossary</a></p>'
     )

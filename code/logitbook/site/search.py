@@ -10,17 +10,22 @@ from docutils import nodes
 from sphinx.application import Sphinx
 
 from logitbook.site import katex
-from logitbook.site.glossary import GLOSSARY, terms
+from logitbook.site.glossary import GLOSSARY, Term, definition, terms
 
 
 def write_index(app: Sphinx) -> None:
     """Write it as a script, which a page that was opened from the disk can load too."""
+    trees = {n: app.env.get_doctree(n) for n in sorted(app.env.found_docs - {app.config.root_doc})}
     pages = {
-        name: {"title": app.env.titles[name].astext(), "sections": list(_sections(app, name))}
-        for name in sorted(app.env.found_docs - {app.config.root_doc})
+        name: {"title": app.env.titles[name].astext(), "sections": list(_sections(name, tree))}
+        for name, tree in trees.items()
     }
     glossary = [
-        vars(term) | {"meaning": re.sub(r"\$(.+?)\$", lambda maths: _plain(maths[1]), term.meaning)}
+        vars(term)
+        | {
+            "meaning": re.sub(r"\$(.+?)\$", lambda maths: _plain(maths[1]), term.meaning),
+            "anchor": term.anchor or _anchor(term, trees[term.page]),
+        }
         for term in terms(Path(app.srcdir))
     ]
     index = json.dumps({"pages": pages, "terms": glossary}, separators=(",", ":"))
@@ -28,9 +33,17 @@ def write_index(app: Sphinx) -> None:
     script.write_text(f"window.logitbookIndex = {index};", encoding="utf-8")
 
 
-def _sections(app: Sphinx, page: str) -> Iterator[tuple[str, str, str]]:
+def _anchor(term: Term, tree: nodes.document) -> str:
+    """The section in which its chapter defines a term."""
+    place: nodes.Element | None = definition(term, tree)
+    while place and not isinstance(place, nodes.section):
+        place = place.parent
+    return f"#{place['ids'][0]}" if place else ""
+
+
+def _sections(page: str, tree: nodes.document) -> Iterator[tuple[str, str, str]]:
     """Each section's anchor, heading and own prose."""
-    for section in app.env.get_doctree(page).findall(nodes.section):
+    for section in tree.findall(nodes.section):
         title, *body = section.children
         if page != GLOSSARY.removesuffix(".md") or title.astext() != "Glossary":
             own = (child for child in body if not isinstance(child, nodes.section))

@@ -4,9 +4,9 @@
 import { element } from "./dom.js";
 
 const { pages, terms } = window.logitbookIndex;
-const SMALL = new Set("a an and are can do does for how i in is it my not of on or should the to use versus vs what when why with".split(" "));
+const SMALL = new Set("a an and are can do does for how i in is it my need not of on or should the to use versus vs what when why with".split(" "));
 // Where the book prefers another word to the one that a reader may bring.
-const OURS = Object.entries({ derivative: "slope", sample: "row", observation: "row", example: "row", cost: "loss", big: "large", interpret: "mean", multicollinearity: "collinear" });
+const OURS = Object.entries({ cite: "citing", citation: "citing", derivative: "slope", sample: "row", observation: "row", example: "row", cost: "loss", big: "large", interpret: "mean", multicollinearity: "collinear" });
 const [EXCERPT, CLOSE] = [220, 24]; // characters
 
 const escaped = (text) => text.replace(/[.*+?^${}()|[\]\\]/g, "\\$&");
@@ -68,13 +68,17 @@ function matched(patterns, query) {
     const share = sum(counts[i].map((each, k) => each.some(Boolean) * rarity[k])) / sum(rarity) || 0;
     const found = sum(counts[i].map(([heading, title, text]) => 4 * Math.sign(heading) + 3 * Math.sign(title) + Math.log1p(text)));
     const close = share === 1 ? together(section.text, patterns) : [];
-    const phrase = 3 * section.text.toLowerCase().includes(query) + (close.length && 7 + Math.log(close.length));
-    return { ...section, share, at: close[0], score: share < 0.4 ? 0 : share ** 2 * (found + phrase) };
+    // A heading with every word counts as a mention, and more if it asks in the same small words.
+    const isHeaded = patterns.length > 1 && counts[i].every(([heading]) => heading);
+    const echoes = isHeaded && wordsOf(section.heading).filter((word) => SMALL.has(word) && wordsOf(query).includes(word)).length;
+    const mentions = close.length + isHeaded;
+    const phrase = 3 * section.text.toLowerCase().includes(query) + (mentions && 7 + Math.log(mentions));
+    return { ...section, share, at: close[0], score: share < 0.4 ? 0 : share ** 2 * (found + phrase + 5 * echoes) };
   });
 }
 
 function search(query) {
-  const typed = wordsOf(query);
+  const typed = wordsOf(query.replace(/\w+n['’]t\b/g, "not").replace(/\bmy model(?= \w)/, ""));
   const words = (typed.every((word) => SMALL.has(word)) ? typed : typed.filter((word) => !SMALL.has(word))).map(stem);
   const spellings = words.map((word) => [word, ...OURS.filter(([theirs]) => stem(theirs) === word).map(([, ours]) => ours)]);
   const [term] = termsIn(query);
@@ -82,7 +86,7 @@ function search(query) {
   const rated = matched(spellings.map((each) => atWordStart(each, "g")), query).map((section) => {
     const { name, anchor, heading, text, share, score } = section;
     const isTaught = term?.page === name && (share || !asksMore);
-    const taught = isTaught ? (asksMore ? 4 : 100) * (1 + (term.anchor === `#${anchor}`)) + atWordStart(term.names).test(text) : 0;
+    const taught = isTaught ? (asksMore ? 4 : 100 * (1 + (term.anchor === `#${anchor}`))) + atWordStart(term.names).test(text) : 0;
     // Exercises, summaries and the appendices mention everything, and teach little of it.
     const weight = /^chapters\/[a-eg-z]-/.test(name) ? 1 / 3 : /^(Exercises|Summary)$/.test(heading) ? 1 / 2 : 1;
     return { ...section, score: weight * (score + taught) };
@@ -108,7 +112,7 @@ function show() {
   const query = respelt(typed);
   const { term, results, marked } = query ? search(query) : { results: [] };
   const count = `${results.length || "No"} ${results.length === 1 ? "page" : "pages"} found${query === typed.toLowerCase() ? "" : ` for “${query}”`}.`;
-  const meaning = term ? [element("b", {}, term.names[0]), ` (${term.chinese[0]}). ${term.meaning} `] : [];
+  const meaning = term ? [element("b", {}, term.names[0]), ` (in Chinese, ${term.chinese[0]}). ${term.meaning} `] : [];
   status.replaceChildren(...meaning, query && element("small", {}, count));
   list.replaceChildren(
     ...results.map(({ name, title, anchor, heading, text, at }) =>
