@@ -4,6 +4,7 @@ import argparse
 import contextlib
 import io
 import os
+import signal
 import subprocess
 import sys
 from collections.abc import Sequence
@@ -19,7 +20,7 @@ from logitbook.tables.messages import as_command
 
 def _build(options: argparse.Namespace) -> int:
     # Imported here, so that `logitbook fit` starts without the site's tools.
-    from logitbook.site.building import build
+    from logitbook.site.building import build, link_to
     from logitbook.site.offline import write_offline
     from logitbook.site.printing import write_pdf
 
@@ -29,9 +30,11 @@ def _build(options: argparse.Namespace) -> int:
     say(f"The site is in {options.out}.")
     if browser:
         say("Printing the book.")
-        say(f"The book to print is {write_pdf(options.out, browser)}.")
+        link_to(pdf := write_pdf(options.out, browser), "The book as a PDF")
+        say(f"The book to print is {pdf}.")
     if options.offline:
-        say(f"The book to carry is {write_offline(options.out)}. Unzip it, and open index.html.")
+        link_to(archive := write_offline(options.out), "The book as a zip, for use offline")
+        say(f"The book to carry is {archive}. Unzip it, and open index.html.")
     return 0
 
 
@@ -68,6 +71,7 @@ def _lab(options: argparse.Namespace) -> int:
     defaults = f"--LabApp.app_settings_dir={PACKAGE / 'site' / 'lab'}"
     command = [sys.executable, "-m", "jupyterlab", defaults, *options.jupyter]
     with subprocess.Popen(command, cwd=options.dir) as lab:
+        signal.signal(signal.SIGTERM, lambda *_: lab.terminate())  # or it would outlive us
         while lab.poll() is None:
             # Ctrl-C reaches JupyterLab too, which asks before it stops.
             with contextlib.suppress(KeyboardInterrupt):

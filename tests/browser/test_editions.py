@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 from pypdf import PdfReader
 
 from logitbook.exercises import ch06
+from logitbook.site.building import link_to
 from logitbook.site.offline import write_offline
 from logitbook.site.printing import one_page, write_pdf
 from tests.book import CHAPTERS
@@ -71,6 +72,14 @@ def test_the_pdf_has_every_chapter_and_the_solutions_at_the_back(altered_site, l
     assert "The line crosses ½ at 7.5 hours" in first
     assert "this single temperature" not in first
     assert "this single temperature" in " ".join(pdf.pages[back].extract_text().split())
+
+
+def test_the_front_page_links_to_each_edition_that_was_built(site, tmp_path):
+    page = shutil.copyfile(site / "index.html", tmp_path / "index.html")
+    for name in ("book.pdf", "book.zip"):
+        link_to(tmp_path / name, name)
+    links = BeautifulSoup(page.read_text(encoding="utf-8"), "html.parser").select(".lb-foot a")
+    assert [link["href"] for link in links[-2:]] == ["book.pdf", "book.zip"]
 
 
 def test_every_internal_link_resolves(site):

@@ -3,7 +3,6 @@
 import os
 import re
 import secrets
-import signal
 import subprocess
 import sys
 
@@ -39,8 +38,8 @@ def lab(tmp_path):
     ) as process:
         found = (re.search(r"http://127\.0\.0\.1:[1-9]\d*/", line) for line in process.stderr)
         yield next(filter(None, found))[0], token
-        os.killpg(process.pid, signal.SIGTERM)
-        process.communicate()
+        process.terminate()
+        process.communicate(timeout=60)  # The pipe closes only once JupyterLab has gone too.
 
 
 def test_a_whole_chapter_reads_cleanly_and_its_figure_works(visit, lab):

@@ -14,6 +14,13 @@ def is_site(folder: Path) -> bool:
     return (folder / "_static" / "live" / "library.bin").is_file()
 
 
+def link_to(edition: Path, words: str) -> None:
+    """Offer a file of the site, such as the PDF, at the foot of its front page."""
+    page, place = edition.with_name("index.html"), "<!-- editions -->"
+    link = f' · <a href="{edition.name}">{words}</a>'
+    page.write_text(page.read_text(encoding="utf-8").replace(place, link + place), encoding="utf-8")
+
+
 def build(out: Path, book: Path = BOOK) -> None:
     """Run every chapter and write the site to `out`. Any warning fails, and leaves `out` alone."""
     if out.is_file() or (out.is_dir() and any(out.iterdir()) and not is_site(out)):
