@@ -28,7 +28,7 @@ def test_each_layer_of_a_map_covers_all_that_is_below_its_level():
 
 @pytest.mark.parametrize(
     ("z", "is_hill", "legends"),
-    [(BOWL, False, ["low f (1)", "high (3)"]), (4 - BOWL, True, ["high f (3)", "low (1)"])],
+    [(BOWL, False, ["f under 1", "under 3"]), (4 - BOWL, True, ["f over 3", "over 1"])],
 )
 def test_a_maps_key_has_the_shades_that_its_layers_add_up_to(z, is_hill, legends):
     areas = [m for m in shaded_map(GRID, GRID, z, [1, 2, 3], "f", is_hill) if isinstance(m, Area)]
@@ -41,7 +41,7 @@ def test_a_maps_key_has_the_shades_that_its_layers_add_up_to(z, is_hill, legends
 
 def test_a_maps_key_names_only_heights_that_the_map_has():
     marks = shaded_map(GRID, GRID, BOWL, [-1, 1, 3, 9], "f")  # the bowl runs from 0 to 8
-    assert [mark.legend for mark in marks if mark.legend] == ["low f (1)", "high (3)"]
+    assert [mark.legend for mark in marks if mark.legend] == ["f under 1", "under 3"]
 
 
 @pytest.mark.parametrize(("turn", "direction"), [(0, 1), (180, -1)])

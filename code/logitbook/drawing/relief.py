@@ -41,14 +41,14 @@ def shaded_map(
     spans = [(level, np.inf) if is_hill else (-np.inf, level) for level in levels]
     layers = [Area(*band(x, y, z, *span), colour="gold", opacity=1 - clear) for span in spans]
     lines = Line(*contours(x, y, z, levels), colour="gold", width=0.7, opacity=0.45)
-    best, worst = ("high", "low") if is_hill else ("low", "high")
+    side = "over" if is_hill else "under"
     deep, pale = (number(level, ".3g") for level in (levels[0], levels[-1]))
     key = Area(np.nan, np.nan, colour="gold")
     return [
         *layers,
         lines,
-        replace(key, opacity=DEEPEST, legend=f"{best} {name} ({deep})", term=name.split()[-1]),
-        replace(key, opacity=1 - clear, legend=f"{worst} ({pale})"),
+        replace(key, opacity=DEEPEST, legend=f"{name} {side} {deep}", term=name.split()[-1]),
+        replace(key, opacity=1 - clear, legend=f"{side} {pale}"),
     ]
 
 

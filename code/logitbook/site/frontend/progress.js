@@ -39,7 +39,7 @@ function followReading() {
 function offerToResume(start) {
   const [name, anchor = ""] = (recall(PLACE) ?? "").split("#");
   const listed = [...document.querySelectorAll(".lb-contents a")].find((link) => link.getAttribute("href") === `${name}.html`);
-  if (!listed) return;
+  if (!listed || (!anchor && name.includes("/01-"))) return; // which is where the other button goes
   const [number, topic] = listed.children;
   const words = `Go on with chapter ${number.textContent}: ${topic.textContent}`;
   start.querySelector(".lb-resume")?.remove();
