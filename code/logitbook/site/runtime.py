@@ -53,7 +53,7 @@ _UNUSED_STDLIB = (
     *("_pyrepl", "http", "multiprocessing", "unittest", "wsgiref", "xmlrpc", "bdb.py", "cmd.py"),
     *("compileall.py", "doctest.py", "ftplib.py", "imaplib.py", "mailbox.py", "modulefinder.py"),
     *("optparse.py", "pdb.py", "pickletools.py", "plistlib.py", "poplib.py", "smtplib.py"),
-    *("socketserver.py", "trace.py", "wave.py", "zipapp.py"),
+    *("pydoc.py", "socketserver.py", "tarfile.py", "trace.py", "wave.py", "zipapp.py"),
     *("_pydatetime.py", "_pyio.py"),  # Python's spare copies of modules that it has in C
 )
 
