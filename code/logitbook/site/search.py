@@ -27,6 +27,7 @@ def write_index(app: Sphinx) -> None:
             "anchor": term.anchor or _anchor(term, trees[term.page]),
         }
         for term in terms(Path(app.srcdir))
+        if term.page in trees  # a lecturer may build only some chapters
     ]
     index = json.dumps({"pages": pages, "terms": glossary}, separators=(",", ":"))
     script = Path(app.outdir, "_static", "live", "search-index.js")
