@@ -10,6 +10,7 @@ from typing import Any
 
 from docutils import nodes
 from sphinx.application import Sphinx
+from sphinx.builders.html import StandaloneHTMLBuilder
 
 from logitbook.site import blocks, contents, landing, maths, previews
 from logitbook.site.glossary import terms
@@ -26,7 +27,8 @@ def fill_context(
     body = maths.coloured(body + previews.templates(app, page, body))
     body = blocks.with_hanging_lines(body)
     first = _recipe(body)
-    *_, following = app.env.collect_relations().get(page, [None])
+    assert isinstance(app.builder, StandaloneHTMLBuilder)
+    *_, following = app.builder.relations.get(page, [None])
     coming = first and following and app.env.metadata[following].get("figure")
     bundles = ["figures"] if first else []
     context.update(

@@ -39,7 +39,8 @@ function followReading() {
 function offerToResume(start) {
   const [name, anchor = ""] = (recall(PLACE) ?? "").split("#");
   const listed = [...document.querySelectorAll(".lb-contents a")].find((link) => link.getAttribute("href") === `${name}.html`);
-  if (!listed || (!anchor && name.includes("/01-"))) return; // which is where the other button goes
+  const isTheStart = !anchor && listed?.href === start.lastElementChild.href;
+  if (!listed || isTheStart) return;
   const [number, topic] = listed.children;
   const words = `Go on with chapter ${number.textContent}: ${topic.textContent}`;
   start.querySelector(".lb-resume")?.remove();
