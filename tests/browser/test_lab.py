@@ -34,7 +34,6 @@ def lab(tmp_path):
         env=os.environ | {"JUPYTER_TOKEN": token} | dict.fromkeys(folders, str(tmp_path)),
         stderr=subprocess.PIPE,
         text=True,
-        start_new_session=True,
     ) as process:
         found = (re.search(r"http://127\.0\.0\.1:[1-9]\d*/", line) for line in process.stderr)
         yield next(filter(None, found))[0], token

@@ -195,6 +195,7 @@ def test_embed_gives_a_frame_that_holds_the_figure_alone_as_it_was_set(visit, tm
             host.set_viewport_size({"width": width, "height": 900})
             inside = frame.locator("html")
             expect(inside).to_have_js_property("offsetWidth", min(width - 16, 820))
+            assert inside.evaluate("page => page.scrollHeight <= innerHeight")
             assert 0 <= inside.evaluate("page => innerHeight - page.offsetHeight") < 200
         assert work_every_control(alone) == 5
 
